@@ -1,0 +1,302 @@
+//! Works out what a broken or misread entry was meant to say, and the edit that makes it say so.
+
+use serde_yaml::Value;
+
+use super::split::key_of;
+use super::{Entry, Style, TEXT_KEYS};
+use crate::syntax::{Edit, Span, apply_edits, lines_in, yaml};
+
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub kind: FaultKind,
+    /// The characters that cause it.
+    pub span: Span,
+    /// An edit that keeps the author's words, where one is known.
+    pub repair: Option<Edit>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FaultKind {
+    /// `: ` inside unquoted text.
+    Colon,
+    /// Unquoted text starts with a character that means something to YAML.
+    Indicator(char),
+    InnerQuote,
+    UnclosedQuote,
+    UnclosedBracket,
+    BadEscape,
+    /// A wrapped line is not indented.
+    Unindented,
+    /// A line that belongs to no key.
+    StrayLine,
+    Tab,
+    Indentation,
+    /// `key:value` or `key = value`.
+    Separator,
+    /// ` #` starts a comment in the middle of the text.
+    Comment,
+    /// Valid YAML that takes the first word for an anchor or a tag.
+    FirstWordLost,
+    Other,
+}
+
+/// Reads an entry of a block that does not parse as a whole.
+pub(super) fn read_alone(text: &str, block: Span, entry: &mut Entry) {
+    let written = &text[entry.value_span];
+    let is_alias = written.strip_prefix('*').is_some_and(|name| text[block].contains(&format!("&{name}")));
+    let key_fault = key_fault(text, entry);
+    let alone =
+        format!("{}: {}", &text[entry.key_span], text[entry.separator_end..entry.lines.end].trim_start_matches(' '));
+    match value_of(&alone) {
+        Some(value) => {
+            entry.value = value;
+            note_misreading(text, block, entry);
+        }
+        None if is_alias => {}
+        None => mend_value(text, entry),
+    }
+    // The value's own fault, if any, shows once the key is mended.
+    entry.fault = key_fault.or(entry.fault.take());
+}
+
+/// Finds text that is valid YAML and still does not reach the model whole.
+pub(super) fn note_misreading(text: &str, block: Span, entry: &mut Entry) {
+    let written = &text[entry.value_span];
+    if !TEXT_KEYS.contains(&&*entry.key) {
+        return;
+    }
+    let first_word = written.split_whitespace().next().unwrap_or_default();
+    let is_unused_anchor = first_word.strip_prefix('&').is_some_and(|name| !text[block].contains(&format!("*{name}")));
+    let cause = match entry.style {
+        Style::Plain if is_unused_anchor || first_word.starts_with('!') && !first_word.starts_with("!!") => {
+            Some((FaultKind::FirstWordLost, Span::of(first_word, text)))
+        }
+        Style::Plain if entry.value.is_string() || entry.value.is_null() => {
+            accidental_comment(written).map(|lost| (FaultKind::Comment, Span::of(lost, text)))
+        }
+        Style::Quoted(_) => unindented_line(text, entry).map(|line| (FaultKind::Unindented, line)),
+        _ => None,
+    };
+    if let Some((kind, span)) = cause {
+        let meant = yaml::one_line(entry.value.as_str().filter(|_| kind == FaultKind::Unindented).unwrap_or(written));
+        record_text(text, entry, kind, span, meant);
+    }
+}
+
+/// The text that ` #` cuts off, unless it reads as a comment on a finished value.
+fn accidental_comment(written: &str) -> Option<&str> {
+    let at = if written.starts_with('#') { 0 } else { written.find(" #")? + 1 };
+    let (kept, lost) = written.split_at(at);
+    let is_set_apart = kept.is_empty() || kept.ends_with("  ") || kept.trim_end().ends_with(['.', '!', '?', '。']);
+    let is_deliberate = is_set_apart && (lost == "#" || lost.starts_with("# "));
+    (!is_deliberate).then_some(lost)
+}
+
+fn key_fault(text: &str, entry: &Entry) -> Option<Fault> {
+    if entry.is_misindented {
+        let indent = Span::new(entry.lines.start, entry.key_span.start);
+        let span = Span::new(indent.start, entry.key_span.end);
+        return Some(Fault { kind: FaultKind::Indentation, span, repair: Some(Edit::delete(indent)) });
+    }
+    if key_of(text[entry.lines].lines().next()?)?.is_well_formed {
+        return None;
+    }
+    let span = Span::new(entry.key_span.end, entry.separator_end);
+    let separator = if text[span.end..].starts_with([' ', '\r', '\n']) { ":" } else { ": " };
+    Some(Fault { kind: FaultKind::Separator, span, repair: Some(Edit::replace(span, separator)) })
+}
+
+fn mend_value(text: &str, entry: &mut Entry) {
+    let written = &text[entry.value_span];
+    let is_text = TEXT_KEYS.contains(&&*entry.key);
+    let starts_below = text[entry.separator_end..entry.value_span.start].contains(['\n', '\r']);
+    if !is_text {
+        let candidates = [
+            stray_lines(text, entry),
+            starts_below.then(|| nested_block(text, entry)).flatten(),
+            (entry.style == Style::Flow).then(|| flow_list(text, entry)).flatten(),
+        ];
+        for (kind, span, repair) in candidates.into_iter().flatten() {
+            let local =
+                Edit::replace(Span::sized(repair.span.start - entry.lines.start, repair.span.len()), &repair.text);
+            if let Some(value) = value_of(&apply_edits(&text[entry.lines], [&local])) {
+                entry.value = value;
+                entry.fault = Some(Fault { kind, span, repair: Some(repair) });
+                return;
+            }
+        }
+        if starts_below || written.contains(['\n', '\r']) && entry.style == Style::Flow {
+            entry.fault = Some(Fault { kind: FaultKind::Other, span: entry.key_span, repair: None });
+            return;
+        }
+    }
+    let (kind, span) = match unindented_line(text, entry) {
+        Some(line) => (FaultKind::Unindented, line),
+        None => scalar_cause(text, written),
+    };
+    record_text(text, entry, kind, span, meant_text(written));
+}
+
+fn record_text(text: &str, entry: &mut Entry, kind: FaultKind, span: Span, meant: String) {
+    entry.fault = Some(Fault { kind, span, repair: None });
+    let repair = Some(entry.set_yaml(text, &yaml::quoted(&meant)));
+    entry.fault = Some(Fault { kind, span, repair });
+    entry.value = Value::String(meant);
+}
+
+/// The words of a value that does not parse, on one line.
+fn meant_text(written: &str) -> String {
+    let words = match Style::of(written) {
+        Style::Block => written.split_once(['\n', '\r']).map_or("", |(_, rest)| rest).to_owned(),
+        Style::Quoted(quote) => {
+            let inner = &written[1..];
+            match inner.strip_suffix(quote) {
+                // In `"Fill" or "sign"` the outer quotes belong to the sentence.
+                Some(inner)
+                    if inner.split(quote).nth(1).is_some_and(|next| next.starts_with([' ', ','])) && quote == '"' =>
+                {
+                    written.to_owned()
+                }
+                Some(inner) if quote == '"' => inner.replace("\\\"", "\""),
+                Some(inner) => inner.replace("''", "'"),
+                None if inner.matches(quote).count() % 2 == 0 => inner.to_owned(),
+                None => written.to_owned(),
+            }
+        }
+        _ => written.to_owned(),
+    };
+    yaml::one_line(&words)
+}
+
+/// Why a single value does not parse. `written` is a slice of `text`.
+fn scalar_cause(text: &str, written: &str) -> (FaultKind, Span) {
+    let whole = Span::of(written, text);
+    let at = |offset: usize, length: usize| Span::sized(whole.start + offset, length);
+    let first = written.chars().next().unwrap_or(' ');
+    if let Style::Quoted(quote) = Style::of(written) {
+        let mut characters = written.char_indices().skip(1).peekable();
+        while let Some((offset, character)) = characters.next() {
+            if quote == '"' && character == '\\' {
+                match characters.next() {
+                    Some((_, escaped)) if !"0abtnvfre \"/\\N_LP\r\n".contains(escaped) => {
+                        let digits =
+                            written[offset + 1 + escaped.len_utf8()..].bytes().take_while(u8::is_ascii_hexdigit);
+                        if !matches!((escaped, digits.count()), ('x', 2..) | ('u', 4..) | ('U', 8..)) {
+                            return (FaultKind::BadEscape, at(offset, 1 + escaped.len_utf8()));
+                        }
+                    }
+                    _ => {}
+                }
+            } else if character == quote && characters.next_if(|&(_, next)| quote == '\'' && next == quote).is_none() {
+                return (FaultKind::InnerQuote, at(offset, 1));
+            }
+        }
+        return (FaultKind::UnclosedQuote, whole);
+    }
+    let colon = written
+        .match_indices(':')
+        .find(|(offset, _)| written[offset + 1..].chars().next().is_none_or(|next| next.is_ascii_whitespace()));
+    match (Style::of(written), colon, written.find(" #")) {
+        (Style::Block, ..) if written.contains("\n\t") => (FaultKind::Tab, whole),
+        (Style::Block, ..) => (FaultKind::Indentation, whole),
+        (Style::Flow, ..) => (FaultKind::Indicator(first), whole),
+        _ if "*&!|>%@`-?,]}".contains(first) => (FaultKind::Indicator(first), at(0, 1)),
+        (_, Some((offset, _)), _) => (FaultKind::Colon, at(offset, 1)),
+        (_, _, Some(offset)) => (FaultKind::Comment, Span::new(whole.start + offset + 1, whole.end)),
+        _ if written.contains("\n\t") => (FaultKind::Tab, whole),
+        _ => (FaultKind::Other, whole),
+    }
+}
+
+/// The first continuation line that sits at the key's own margin.
+fn unindented_line(text: &str, entry: &Entry) -> Option<Span> {
+    let margin = entry.key_span.start - entry.lines.start;
+    let mut continuations = lines_in(text, entry.lines).skip(1).filter(|line| !line.is_blank());
+    continuations.find(|line| line.indent() <= margin).map(|line| line.span.trimmed(text))
+}
+
+type Candidate = (FaultKind, Span, Edit);
+
+/// Keeps lines that belong to no key, as comments.
+fn stray_lines(text: &str, entry: &Entry) -> Option<Candidate> {
+    let margin = entry.key_span.start - entry.lines.start;
+    let mut lines = lines_in(text, entry.lines).skip(1).filter(|line| !line.is_blank());
+    let first = lines.find(|line| line.indent() <= margin && !line.text.trim_start().starts_with(['-', '#']))?;
+    let stray = Span::new(first.span.start, entry.lines.end);
+    let commented = lines_in(text, stray).map(|line| {
+        let mark = if line.is_blank() { "" } else { "# " };
+        format!("{mark}{}", &text[line.with_ending()])
+    });
+    Some((FaultKind::StrayLine, first.span, Edit::replace(stray, commented.collect::<String>())))
+}
+
+/// Mends a nested list or map line by line: tabs, uneven indentation and values that need quotes.
+fn nested_block(text: &str, entry: &Entry) -> Option<Candidate> {
+    let block = Span::new(lines_in(text, entry.lines).next()?.next, entry.lines.end);
+    let mut first_cause = None;
+    let mut mended = String::new();
+    let mut levels: Vec<usize> = Vec::new();
+    let mut opens_level = true;
+    let mut block_scalar_margin = None;
+    for line in lines_in(text, block) {
+        let (indent, content) = line.text.split_at(line.indent());
+        let written_width = indent.len() + indent.matches('\t').count();
+        let is_text = block_scalar_margin.is_some_and(|margin| written_width > margin);
+        if line.is_blank() || content.starts_with('#') || is_text {
+            mended.push_str(&text[line.with_ending()]);
+            continue;
+        }
+        let nearest = levels.iter().copied().min_by_key(|level| level.abs_diff(written_width));
+        let is_deeper = levels.last().is_none_or(|&last| written_width > last);
+        let width = nearest.filter(|_| !(opens_level && is_deeper)).unwrap_or(written_width);
+        levels.retain(|&level| level < width);
+        levels.push(width);
+        if indent.contains('\t') || width != written_width {
+            let kind = if indent.contains('\t') { FaultKind::Tab } else { FaultKind::Indentation };
+            first_cause.get_or_insert((kind, line.span));
+        }
+
+        let item = content.strip_prefix("- ").unwrap_or(content);
+        let key = key_of(item).filter(|key| key.is_well_formed);
+        let value = key.as_ref().map_or(item, |key| &item[key.value_start..]).trim();
+        opens_level = value.is_empty() || item.len() < content.len() && key.is_some();
+        block_scalar_margin = (Style::of(value) == Style::Block).then_some(written_width);
+        mended.push_str(&" ".repeat(width));
+        if value_of(&format!("key: {value}")).is_some() {
+            mended.push_str(content);
+        } else {
+            first_cause.get_or_insert(scalar_cause(text, value));
+            mended.push_str(&content[..Span::of(value, content).start]);
+            mended.push_str(&yaml::quoted(&meant_text(value)));
+        }
+        mended.push_str(&text[line.span.end..line.next]);
+    }
+    first_cause.map(|(kind, span)| (kind, span, Edit::replace(block, mended)))
+}
+
+/// Closes a list, or quotes those of its items that need it, as in `[*.py, *.rs]`.
+fn flow_list(text: &str, entry: &Entry) -> Option<Candidate> {
+    let written = &text[entry.value_span];
+    let closer = if written.starts_with('[') { ']' } else { '}' };
+    let Some(inner) = written[1..].strip_suffix(closer) else {
+        let repair = Edit::insert(entry.value_span.end, closer);
+        return (!written.contains(closer)).then_some((FaultKind::UnclosedBracket, entry.value_span, repair));
+    };
+    if closer != ']' || inner.contains(['[', ']', '{']) {
+        return None;
+    }
+    let needs_quotes = |item: &str| yaml::parse(&format!("[{item}]")).is_err();
+    let items = || inner.split(',').map(str::trim);
+    let (kind, span) = scalar_cause(text, items().find(|item| needs_quotes(item))?);
+    let mended: Vec<_> =
+        items().map(|item| if needs_quotes(item) { yaml::quoted(item) } else { item.into() }).collect();
+    Some((kind, span, Edit::replace(entry.value_span, format!("[{}]", mended.join(", ")))))
+}
+
+/// The value of YAML that holds exactly one key.
+fn value_of(entry: &str) -> Option<Value> {
+    match yaml::parse(entry).ok()? {
+        Value::Mapping(mapping) if mapping.len() == 1 => mapping.into_values().next(),
+        _ => None,
+    }
+}

@@ -1,0 +1,118 @@
+//! Cuts a block of YAML into its entries by lines, which works whether or not the block parses.
+
+use rustc_hash::FxHashSet;
+use serde_yaml::{Mapping, Value};
+
+use super::{Entry, Style, TEXT_KEYS, repair};
+use crate::syntax::{Line, Span, lines_in, yaml};
+
+pub(super) struct Key<'a> {
+    pub name: &'a str,
+    /// The key as written, with any quotes.
+    pub written: &'a str,
+    /// The offset in the line just after the separator.
+    pub value_start: usize,
+    /// False for `key:value`, `key = value` and a full-width colon.
+    pub is_well_formed: bool,
+}
+
+/// Reads `key:` at the start of a line, after any indentation.
+pub(super) fn key_of(line: &str) -> Option<Key<'_>> {
+    let content = line.trim_start();
+    let quote = content.chars().next().filter(|first| matches!(first, '"' | '\''));
+    let length = match quote {
+        Some(quote) => content[1..].find(quote)? + 2,
+        None if content.starts_with(|c: char| c.is_alphanumeric() || matches!(c, '_' | '$' | '<')) => {
+            content.find([':', '：', '='])?
+        }
+        None => return None,
+    };
+    let written = content[..length].trim_end();
+    let name = if quote.is_some() { &written[1..written.len() - 1] } else { written };
+    let rest = content[length..].trim_start();
+    let value = rest.strip_prefix([':', '：', '='])?;
+    let is_well_formed = rest.starts_with(':') && (value.is_empty() || value.starts_with([' ', '\t']));
+    let is_identifier = name.chars().all(|c| c.is_ascii_lowercase() || matches!(c, '-' | '_'));
+    let value_start = line.len() - value.len();
+    (is_well_formed || is_identifier && !value.starts_with("//")).then_some(Key {
+        name,
+        written,
+        value_start,
+        is_well_formed,
+    })
+}
+
+/// `mapping` is the block as serde_yaml read it, when it could.
+pub(super) fn entries(text: &str, block: Span, mapping: Option<&Mapping>) -> Vec<Entry> {
+    let mut entries = outlines(text, block, mapping);
+    let Some(mapping) = mapping else {
+        entries.iter_mut().for_each(|entry| repair::read_alone(text, block, entry));
+        return entries;
+    };
+    for (key, value) in mapping {
+        let key = yaml::scalar_text(key).unwrap_or_default();
+        match entries.iter_mut().find(|entry| entry.key == key) {
+            Some(entry) => {
+                entry.value = value.clone();
+                repair::note_misreading(text, block, entry);
+            }
+            None => entries.push(Entry::unplaced(key, value.clone(), block.trimmed(text))),
+        }
+    }
+    entries
+}
+
+/// Entries with their ranges, and no values yet.
+fn outlines(text: &str, block: Span, mapping: Option<&Mapping>) -> Vec<Entry> {
+    let is_content = |line: &Line<'_>| !line.is_blank() && !line.text.trim_start().starts_with('#');
+    let margin = lines_in(text, block).filter(is_content).map(|line| line.indent()).min().unwrap_or(0);
+    let mut unseen: Option<FxHashSet<_>> = mapping.map(|keys| keys.keys().filter_map(yaml::scalar_text).collect());
+    let mut entries: Vec<Entry> = Vec::new();
+    for line in lines_in(text, block).filter(|line| !line.is_blank()) {
+        let key = key_of(line.text).filter(|key| match &mut unseen {
+            Some(unseen) => line.indent() == margin && unseen.remove(key.name),
+            None => starts_entry(text, line, key, margin, entries.last()),
+        });
+        if let Some(key) = key {
+            let value_span = Span::new(line.span.start + key.value_start, line.span.end).trimmed(text);
+            let separator_end = line.span.start + key.value_start;
+            entries.push(Entry {
+                key: key.name.to_owned(),
+                key_span: Span::of(key.written, text),
+                value_span: if value_span.is_empty() { Span::at(separator_end) } else { value_span },
+                separator_end,
+                lines: line.with_ending(),
+                value: Value::Null,
+                style: Style::Plain,
+                fault: None,
+                is_misindented: line.indent() > margin,
+            });
+        } else if let Some(entry) = entries.last_mut() {
+            let holds_comments = text[entry.value_span].starts_with(['|', '>', '"', '\'']) && line.indent() > margin;
+            if is_content(&line) || holds_comments {
+                let content = line.span.trimmed(text);
+                let start = if entry.value_span.is_empty() { content.start } else { entry.value_span.start };
+                entry.value_span = Span::new(start, content.end);
+                entry.lines.end = line.next;
+            }
+        }
+    }
+    entries.iter_mut().for_each(|entry| entry.style = Style::of(&text[entry.value_span]));
+    entries
+}
+
+/// In a block that does not parse, tells a key from a wrapped sentence that happens to hold a colon.
+fn starts_entry(text: &str, line: Line<'_>, key: &Key<'_>, margin: usize, previous: Option<&Entry>) -> bool {
+    if line.indent() == margin {
+        return !key.name.contains(' ') || previous.is_none_or(|previous| !TEXT_KEYS.contains(&&*previous.key));
+    }
+    let Some(previous) = previous else { return true };
+    let inline_value = text[previous.separator_end..previous.lines.end].lines().next().unwrap_or_default().trim();
+    let is_identifier = key.name.chars().all(|c| c.is_ascii_lowercase() || matches!(c, '-' | '_'));
+    let could_be_wrapped = TEXT_KEYS.contains(&&*previous.key) && !key.name.contains(['-', '_']) && key.name != "name";
+    is_identifier
+        && key.is_well_formed
+        && !inline_value.is_empty()
+        && !inline_value.starts_with(['|', '>', '[', '{', '&', '#'])
+        && (!could_be_wrapped || line.indent() == margin + 1)
+}
