@@ -21,6 +21,19 @@ impl Target {
     /// The targets of a skill that lies in no agent's own folder.
     pub const DEFAULT: [Self; 5] = [Self::Spec, Self::ClaudeCode, Self::Codex, Self::Gemini, Self::Opencode];
     pub const AGENTS: [Self; 4] = [Self::ClaudeCode, Self::Codex, Self::Gemini, Self::Opencode];
+
+    /// The name used on the command line, in configuration and in JSON.
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Spec => "spec",
+            Self::ClaudeCode => "claude-code",
+            Self::Codex => "codex",
+            Self::Gemini => "gemini",
+            Self::Opencode => "opencode",
+            Self::ClaudeUpload => "claude-upload",
+            Self::ClaudeCode20 => "claude-code-2.0",
+        }
+    }
 }
 
 /// The name used in messages.
