@@ -4,7 +4,7 @@ use super::{Listing, Target};
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct ListingFit {
-    /// The size of the listing with every description whole.
+    /// The size of the listing with every description whole. Claude Code counts columns, and Codex bytes.
     pub total: usize,
     pub budget: usize,
     /// What becomes of each skill, in the order given.
@@ -25,7 +25,7 @@ impl Target {
     pub fn fit_listing(self, listings: &[&Listing]) -> Option<ListingFit> {
         let budget = self.profile().listing_budget?;
         let mut order: Vec<usize> = (0..listings.len()).collect();
-        order.sort_by_key(|&index| &listings[index].name);
+        order.sort_by_cached_key(|&index| listings[index].name.to_lowercase());
         let sorted: Vec<&Listing> = order.iter().map(|&index| listings[index]).collect();
         let (total, fits) = match self {
             Self::ClaudeCode => drop_descriptions(&sorted, budget),
@@ -42,8 +42,8 @@ impl Target {
 
 /// Claude Code lists every name, then each description that still fits.
 fn drop_descriptions(listings: &[&Listing], budget: usize) -> (usize, Vec<Fit>) {
-    let names: usize = listings.iter().map(|listing| "- \n".len() + utf16_length(&listing.name)).sum();
-    let costs = listings.iter().map(|listing| ": ".len() + utf16_length(&listing.description));
+    let names: usize = listings.iter().map(|listing| "- \n".len() + width(&listing.name)).sum();
+    let costs = listings.iter().map(|listing| ": ".len() + width(&listing.description));
     let mut left = budget.saturating_sub(names);
     let fits = costs.clone().map(|cost| if spend(&mut left, cost) { Fit::Whole } else { Fit::NameOnly }).collect();
     (names + costs.sum::<usize>(), fits)
@@ -93,6 +93,63 @@ fn spend(left: &mut usize, cost: usize) -> bool {
     left.checked_sub(cost).map(|rest| *left = rest).is_some()
 }
 
+/// Terminal columns, roughly: East Asian characters and emoji count double.
+fn width(text: &str) -> usize {
+    text.chars().map(|character| if character >= '\u{2e80}' { 2 } else { 1 }).sum()
+}
+
 fn utf16_length(text: &str) -> usize {
     text.encode_utf16().count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn fit(target: Target, skills: &[(&str, String)]) -> Option<ListingFit> {
+        let listing = |(name, description): &(&str, String)| Listing {
+            name: (*name).to_owned(),
+            description: description.clone(),
+            loss: None,
+            notes: Vec::new(),
+        };
+        let listings: Vec<Listing> = skills.iter().map(listing).collect();
+        target.fit_listing(&listings.iter().collect::<Vec<_>>())
+    }
+
+    fn count(target: Target, skills: usize, length: usize, wanted: Fit) -> usize {
+        let fits = fit(target, &vec![("s000", "x".repeat(length)); skills]).unwrap().skills;
+        fits.into_iter().filter(|&fit| fit == wanted).count()
+    }
+
+    #[test]
+    fn claude_code_drops_a_description_one_character_past_the_measured_edge() {
+        let pair = |length| fit(Target::ClaudeCode, &[("bb", "y".repeat(length)), ("aa", "x".repeat(500))]).unwrap();
+        assert_eq!(pair(1172), ListingFit { total: 1686, budget: 1686, skills: vec![Fit::Whole, Fit::Whole] });
+        assert_eq!(pair(1173).skills, [Fit::NameOnly, Fit::Whole]);
+    }
+
+    #[test]
+    fn claude_code_counts_wide_characters_double_and_lets_a_later_short_description_in() {
+        let skills = [("B", "技".repeat(700)), ("a", "技".repeat(700)), ("c", "Short.".to_owned())];
+        assert_eq!(fit(Target::ClaudeCode, &skills).unwrap().skills, [Fit::NameOnly, Fit::Whole, Fit::Whole]);
+    }
+
+    #[test]
+    fn codex_cuts_long_descriptions_to_one_length_and_then_omits_skills() {
+        assert_eq!(count(Target::Codex, 50, 300, Fit::Whole), 50);
+        assert_eq!(count(Target::Codex, 30, 1000, Fit::CutTo(632)), 30);
+        assert_eq!(count(Target::Codex, 800, 50, Fit::Omitted), 212);
+    }
+
+    #[test]
+    fn claude_code_20_omits_the_skills_past_its_budget() {
+        assert_eq!(count(Target::ClaudeCode20, 60, 300, Fit::Whole), 36);
+    }
+
+    #[test]
+    fn gemini_and_opencode_have_no_budget() {
+        assert_eq!(fit(Target::Gemini, &[]), None);
+        assert_eq!(fit(Target::Opencode, &[]), None);
+    }
 }

@@ -67,7 +67,7 @@ const CLAUDE_CODE: Profile = Profile {
     skipped_folders: &["synced"],
     max_description: Some(1536),
     // A model with a 200k context gets 8,000, and the bundled skills take the rest.
-    listing_budget: Some(1600),
+    listing_budget: Some(1686),
     ..UNRESTRICTED
 };
 
@@ -79,7 +79,8 @@ const CODEX: Profile = Profile {
     reads_symlinked_file: false,
     max_name: Some(64),
     max_description: Some(1024),
-    listing_budget: Some(21_000),
+    // Of 21,760 bytes, its own four skills take the rest.
+    listing_budget: Some(20_000),
     ..UNRESTRICTED
 };
 

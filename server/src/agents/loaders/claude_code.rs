@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use serde_yaml::Value;
 
+use super::claude_sanitize::sanitize;
 use super::claude_text::{FROM_BODY, HIDDEN, first_line, split, trim, truncate};
 use super::{Reading, Unlisted, without_byte_order_mark};
 use crate::agents::yaml::{BLANKS, Dialect, Document, after_quoted, before_comment, javascript_text};
@@ -30,7 +31,7 @@ pub fn read(file: &SkillFile) -> Result<Reading, Unlisted> {
     let written = scalar("description").map(|text| trim(&text).to_owned()).filter(|text| !text.is_empty());
     let is_stand_in = written.is_none();
     notes.extend(is_stand_in.then(|| FROM_BODY.to_owned()));
-    let description = written.unwrap_or_else(|| first_line(body));
+    let description = written.unwrap_or_else(|| first_line(body).replace("\u{fffd}...", " ..."));
     let mut whole = sanitize(&description);
     if let Some(when_to_use) = document.get("when_to_use").map(javascript_text).filter(|text| !text.is_empty()) {
         whole = format!("{whole} - {}", sanitize(&when_to_use));
@@ -46,28 +47,33 @@ pub fn read(file: &SkillFile) -> Result<Reading, Unlisted> {
     })
 }
 
-/// The retry rescues one-line mistakes, and breaks any multi-line value whose first line it quotes.
+/// The retry rescues one-line mistakes, and breaks any multi-line value whose first line it quotes. It passes over
+/// lines that end in CRLF. A more timid third attempt takes those.
 fn parse(frontmatter: &str) -> Option<Document> {
-    Dialect::Bun.parse(frontmatter).ok().or_else(|| {
-        let lines: Option<Vec<String>> = frontmatter.split('\n').map(requote).collect();
-        Dialect::Bun.parse(&lines?.join("\n")).ok()
+    let retry = |frontmatter: &str| {
+        let lines: Vec<String> = frontmatter.split('\n').map(requote).collect();
+        Dialect::Bun.parse(&lines.join("\n")).ok()
+    };
+    Dialect::Bun.parse(frontmatter).ok().or_else(|| retry(frontmatter)).or_else(|| {
+        let mut values = frontmatter.lines().filter_map(value_to_quote);
+        let is_safe = frontmatter.contains("\r\n") && !values.any(|(_, value)| could_be_yaml_syntax(value));
+        is_safe.then(|| retry(&frontmatter.replace("\r\n", "\n")))?
     })
 }
 
-/// `None` where the loader gives up.
-fn requote(line: &str) -> Option<String> {
-    let is_key = |key: &str| !key.is_empty() && key.chars().all(|c| c.is_ascii_alphabetic() || matches!(c, '_' | '-'));
-    let Some((key, value)) = line.split_once(':').filter(|(key, value)| is_key(key) && value.starts_with(BLANKS))
-    else {
-        let content = line.trim_start_matches('\t');
-        return Some("  ".repeat(line.len() - content.len()) + content);
-    };
-    let value = value.trim_start().trim_end_matches('\r');
-    if !needs_quotes(value) {
-        return Some(line.to_owned());
+fn requote(line: &str) -> String {
+    if let Some((key, value)) = value_to_quote(line).filter(|_| !line.ends_with('\r')) {
+        return format!("{key}: {}", yaml::quoted(value));
     }
-    let gives_up = line.ends_with('\r') && could_be_yaml_syntax(value);
-    (!gives_up).then(|| format!("{key}: {}", yaml::quoted(value)))
+    let content = line.trim_start_matches('\t');
+    "  ".repeat(line.len() - content.len()) + content
+}
+
+fn value_to_quote(line: &str) -> Option<(&str, &str)> {
+    let (key, rest) = line.split_once(':')?;
+    let is_key = !key.is_empty() && key.chars().all(|c| c.is_ascii_alphabetic() || matches!(c, '_' | '-'));
+    let value = rest.trim_start();
+    (is_key && rest.starts_with(BLANKS) && needs_quotes(value)).then_some((key, value))
 }
 
 fn needs_quotes(value: &str) -> bool {
@@ -78,11 +84,14 @@ fn needs_quotes(value: &str) -> bool {
     is_special && !is_quoted && !is_list()
 }
 
-/// In a CRLF file the retry is more timid.
 fn could_be_yaml_syntax(value: &str) -> bool {
+    let value = value.trim_end();
+    let is_alias = |name: &str| !name.is_empty() && name.chars().all(char::is_alphanumeric);
     value.starts_with(['|', '>', '&', '!', '"', '\''])
-        || before_comment(value) != value.trim_end()
-        || value.starts_with(['[', '{']) && (value.contains(':') || !value.contains([']', '}']))
+        || before_comment(value) != value
+        || value.strip_prefix('*').is_some_and(is_alias)
+        || value.starts_with('[') && !value.ends_with(']')
+        || value.starts_with('{') && (!value.contains('}') || yaml::parse(value).is_ok())
 }
 
 /// Patterns that match everything are no condition.
@@ -107,30 +116,4 @@ fn label(folder: &str, name: Option<&str>) -> String {
         Some(name) if name != folder && is_typable(name) => format!("{folder} ({name})"),
         _ => folder.to_owned(),
     }
-}
-
-/// Escapes angle brackets, and turns each run of line breaks and invisible characters into one space.
-fn sanitize(text: &str) -> String {
-    let mut clean = String::with_capacity(text.len());
-    let mut after_invisible = false;
-    for character in text.chars() {
-        let is_invisible = is_invisible(character);
-        match character {
-            _ if is_invisible => clean.extend((!after_invisible).then_some(' ')),
-            '<' => clean.push_str("&lt;"),
-            '>' => clean.push_str("&gt;"),
-            _ => clean.push(character),
-        }
-        after_invisible = is_invisible;
-    }
-    clean
-}
-
-fn is_invisible(character: char) -> bool {
-    character.is_control()
-        || matches!(character,
-            '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{115f}' | '\u{1160}' | '\u{180b}'..='\u{180f}'
-            | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{2800}' | '\u{3164}'
-            | '\u{e000}'..='\u{f8ff}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}' | '\u{ffa0}' | '\u{fff0}'..='\u{fffb}'
-            | '\u{e0000}'..)
 }

@@ -1,6 +1,6 @@
 //! Gemini CLI reads YAML, and falls back on picking the name and description out of the lines.
 
-use super::{Reading, Unlisted, between_fences, missing, without_byte_order_mark};
+use super::{EMPTY, Reading, Unlisted, between_fences, missing, without_byte_order_mark};
 use crate::agents::SkillFile;
 use crate::agents::yaml::{BLANKS, Dialect};
 
@@ -8,7 +8,11 @@ pub fn read(file: &SkillFile) -> Result<Reading, Unlisted> {
     // The mark is dropped once in decoding and once more in matching.
     let text = without_byte_order_mark(without_byte_order_mark(file.text));
     let is_fence = |line: &str| line.trim_end_matches([' ', '\t', '\r', '\n']) == "---";
-    let frontmatter = between_fences(text, is_fence)?;
+    let frontmatter = match (between_fences(text, is_fence), text.split_once('\n')) {
+        // A second fence straight after the first does not close it.
+        (Err(EMPTY), Some((_, rest))) => between_fences(rest, is_fence).or(Err(EMPTY))?,
+        (frontmatter, _) => frontmatter?,
+    };
     let (name, description) = from_yaml(frontmatter).map_or_else(|| from_lines(frontmatter), Ok)?;
     let name = name.replace([':', '\\', '/', '<', '>', '*', '?', '"', '|'], "-");
     Ok(Reading { name, description, ..Reading::default() })

@@ -2,12 +2,15 @@
 
 mod claude_code;
 mod claude_code_20;
+mod claude_sanitize;
 mod claude_text;
 mod claude_upload;
 mod codex;
 mod gemini;
 mod opencode;
 mod spec;
+#[cfg(test)]
+mod tests;
 
 use serde_yaml::Value;
 
@@ -114,10 +117,11 @@ impl<Reason: Into<String>> From<Reason> for Unlisted {
     }
 }
 
+const EMPTY: &str = "its frontmatter is empty";
 const NOT_CLOSED: &str = "its frontmatter has no closing `---` line";
 
 fn not_opened(text: &str) -> &'static str {
-    if text.starts_with('\u{feff}') {
+    if text.starts_with("\u{feff}---") {
         "the file starts with a byte order mark"
     } else {
         "the file does not start with a `---` line"
@@ -143,14 +147,14 @@ fn without_byte_order_mark(text: &str) -> &str {
     text.strip_prefix('\u{feff}').unwrap_or(text)
 }
 
-/// The text between a first line that is a fence and the next such line.
+/// The text, of one line or more, between a first line that is a fence and the next such line.
 fn between_fences(text: &str, is_fence: impl Fn(&str) -> bool) -> Result<&str, &'static str> {
     let mut lines = text.split_inclusive('\n');
     let start = lines.next().filter(|line| is_fence(line)).ok_or(not_opened(text))?.len();
     let mut end = start;
     for line in lines {
         if is_fence(line) {
-            let block = text[start..end].strip_suffix('\n').unwrap_or_default();
+            let block = text[start..end].strip_suffix('\n').ok_or(EMPTY)?;
             return Ok(block.strip_suffix('\r').unwrap_or(block));
         }
         end += line.len();

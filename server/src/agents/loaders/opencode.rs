@@ -8,7 +8,7 @@ pub fn read(file: &SkillFile) -> Result<Reading, Unlisted> {
     let text = without_byte_order_mark(file.text);
     let (opening, rest) = text.split_once('\n').unwrap_or((text, ""));
     // The opening fence may name a language.
-    let language = opening.strip_prefix("---").map(|language| language.trim().to_ascii_lowercase());
+    let language = opening.strip_prefix("---").map(|language| language.trim_ascii().to_ascii_lowercase());
     if !matches!(language.as_deref(), Some("" | "yaml" | "yml")) {
         return Err(not_opened(text).into());
     }
@@ -17,7 +17,8 @@ pub fn read(file: &SkillFile) -> Result<Reading, Unlisted> {
     let frontmatter = &rest[..closing.unwrap_or(rest.len())];
     let document = Dialect::JsYaml3.parse(frontmatter).or_else(|reason| match closing {
         None => Err(NOT_CLOSED.to_owned()),
-        Some(_) if matches!(opening, "---" | "---\r") => {
+        // The retry does not see past a byte order mark or anything after the dashes.
+        Some(_) if matches!(opening, "---" | "---\r") && text.len() == file.text.len() => {
             Dialect::JsYaml3.parse(&with_block_scalars(frontmatter)).map_err(|_| reason)
         }
         Some(_) => Err(reason),

@@ -1,9 +1,11 @@
 //! Rewrites what a loader's parser accepts and ours does not, and refuses the reverse.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 use serde_yaml::Value;
 
-use super::rows::{BLANKS, Role, Row, after_quoted, rows};
+use super::rows::{BLANKS, Role, Row, rows};
 use super::{Document, javascript};
 use crate::syntax::yaml;
 
@@ -50,27 +52,49 @@ impl Dialect {
 
     fn rewrite(self, yaml: &str) -> Result<String, String> {
         let rows: Vec<Row<'_>> = rows(yaml).collect();
+        if self.refuses(&rows) {
+            return Err(INVALID.to_owned());
+        }
         let mut rewritten = String::with_capacity(yaml.len() + 1);
         for (index, (row, is_overridden)) in rows.iter().zip(overridden_keys(&rows)).enumerate() {
-            if self == Self::Bun && bun_refuses(row) {
-                return Err(INVALID.to_owned());
-            }
-            let mut line = row.text;
-            if let Some(key) = row.key.filter(|_| is_overridden) {
-                if !self.may_repeat(row) {
-                    return Err(format!("its frontmatter has `{key}` twice"));
+            let line = match row.key.filter(|_| is_overridden) {
+                Some(key) if self.may_repeat(row) => {
+                    let (before, after) = (&row.text[..row.column], &row.text[row.column + key.len()..]);
+                    format!("{before}overridden {index}{after}").into()
                 }
-                rewritten.push_str(&format!("{}overridden {index}", &line[..row.column]));
-                line = &line[row.column + key.len()..];
-            } else if self.is_javascript() && row.role == Role::Empty {
-                line = line.trim_start_matches('\t');
-            } else if self == Self::JsYaml3 && matches!(row.role, Role::Start | Role::InPlain) {
-                line = line.strip_prefix('\t').map_or(line, |rest| rest.trim_start_matches(BLANKS));
-            }
+                Some(key) => return Err(format!("its frontmatter has `{key}` twice")),
+                None => self.rewrite_layout(row),
+            };
             rewritten.extend(line.chars().map(|next| if self.takes_as_text(next) { disguise(next) } else { next }));
             rewritten.push('\n');
         }
         Ok(rewritten)
+    }
+
+    fn refuses(self, rows: &[Row<'_>]) -> bool {
+        let is_tabbed_item = |row: &Row<'_>| row.role == Role::Start && row.is_item() && row.text.starts_with('\t');
+        let is_one_flow_map = rows.first().is_some_and(|row| row.text.starts_with('{'));
+        match self {
+            Self::Bun => !is_one_flow_map && rows.iter().any(bun_refuses),
+            Self::JsYaml3 => rows.windows(2).any(|pair| pair.iter().all(is_tabbed_item)),
+            _ => false,
+        }
+    }
+
+    fn rewrite_layout<'a>(self, row: &Row<'a>) -> Cow<'a, str> {
+        match (self, row.role) {
+            (_, Role::Empty) if self.is_javascript() => row.text.trim_start_matches('\t').into(),
+            // A tab counts as no indentation at all.
+            (Self::JsYaml3, Role::Start | Role::InPlain) if row.text.starts_with('\t') => {
+                row.text.trim_start_matches(BLANKS).into()
+            }
+            // The next key may follow a closing quote or bracket on the same line.
+            (Self::JsYaml3, Role::Start) if row.trailing.starts_with(BLANKS) => {
+                let value = &row.text[..row.text.len() - row.trailing.len()];
+                format!("{value}\n{}{}", " ".repeat(row.owner), row.trailing.trim_start()).into()
+            }
+            _ => row.text.into(),
+        }
     }
 
     fn may_repeat(self, row: &Row<'_>) -> bool {
@@ -84,7 +108,7 @@ impl Dialect {
     /// Characters that our parser refuses or breaks a line at.
     fn takes_as_text(self, character: char) -> bool {
         match character {
-            '\0' | '\t' | '\r' => false,
+            '\0' | '\t' | '\r' | '\n' => false,
             '\u{85}' => self.is_javascript(),
             '\u{2028}' | '\u{2029}' => self != Self::Serde,
             _ => self == Self::Bun && character.is_control(),
@@ -117,9 +141,9 @@ impl Dialect {
 fn bun_refuses(row: &Row<'_>) -> bool {
     let spaces = row.text.len() - row.text.trim_start_matches(' ').len();
     match row.role {
+        _ if row.trailing.starts_with('#') => true,
         Role::InQuotes => spaces <= row.owner,
         Role::InFlow => spaces <= row.owner && !row.value.starts_with([']', '}']),
-        Role::Start => after_quoted(row.value).is_some_and(|rest| rest.starts_with('#')),
         _ => false,
     }
 }

@@ -12,6 +12,8 @@ pub struct Row<'a> {
     pub value: &'a str,
     /// The column of the key or dash that the value belongs to.
     pub owner: usize,
+    /// What follows the closing quote or bracket of a value.
+    pub trailing: &'a str,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,7 +88,8 @@ impl Open {
     fn read<'a>(&mut self, text: &'a str) -> Row<'a> {
         let content = text.trim_start_matches(BLANKS);
         let column = text.len() - content.len();
-        let mut row = Row { text, role: Role::Empty, key: None, column, value: content, owner: self.owner };
+        let mut row =
+            Row { text, role: Role::Empty, key: None, column, value: content, owner: self.owner, trailing: "" };
         let scalar = self.scalar.filter(|_| column > self.owner || content.is_empty());
         if scalar == Some(Role::InBlock) {
             row.role = Role::InBlock;
@@ -94,7 +97,7 @@ impl Open {
             self.scalar = scalar;
         } else if self.quote.is_some() || self.brackets > 0 {
             row.role = if self.brackets > 0 { Role::InFlow } else { Role::InQuotes };
-            self.follow_delimiters(content);
+            row.trailing = self.follow_delimiters(content);
         } else if scalar.is_some() && split_key(content).is_none() {
             row.role = Role::InPlain;
         } else {
@@ -122,33 +125,33 @@ impl Open {
             None | Some('#') => None,
             Some('|' | '>') => Some(Role::InBlock),
             Some('"' | '\'' | '[' | '{') => {
-                self.follow_delimiters(value);
+                row.trailing = self.follow_delimiters(value);
                 None
             }
             Some(_) => Some(Role::InPlain),
         };
     }
 
-    /// Follows quotes and brackets until they are all closed or the line ends.
-    fn follow_delimiters(&mut self, mut rest: &str) {
+    /// Follows quotes and brackets until they are all closed or the line ends, and gives the rest.
+    fn follow_delimiters<'a>(&mut self, mut rest: &'a str) -> &'a str {
         let mut previous = ' ';
         loop {
             if let Some(quote) = self.quote {
-                let Some(after) = after_closing(rest, quote) else { return };
+                let Some(after) = after_closing(rest, quote) else { return "" };
                 (self.quote, rest) = (None, after);
             } else {
-                let Some(next) = rest.chars().next() else { return };
+                let Some(next) = rest.chars().next() else { return "" };
                 match next {
                     '"' | '\'' if " [{,:".contains(previous) => self.quote = Some(next),
                     '[' | '{' => self.brackets += 1,
                     ']' | '}' => self.brackets = self.brackets.saturating_sub(1),
-                    '#' if previous == ' ' => return,
+                    '#' if previous == ' ' => return "",
                     _ => {}
                 }
                 (previous, rest) = (next, &rest[next.len_utf8()..]);
             }
             if self.quote.is_none() && self.brackets == 0 {
-                return;
+                return rest;
             }
         }
     }

@@ -16,7 +16,7 @@ pub fn check_strict(yaml: &str) -> Result<(), &'static str> {
         if row.value.starts_with(['[', '{']) {
             return Err("its frontmatter has an unquoted `[…]` or `{…}` value");
         }
-        if row.value.starts_with(['&', '*', '!']) || matches!(before_comment(row.value), "=" | "<<") {
+        if row.value.starts_with(['&', '*', '!']) {
             return Err("its frontmatter has a value that YAML takes for an anchor, an alias or a tag");
         }
         while maps.pop_if(|(column, _)| *column > row.indentation().len()).is_some() {}
