@@ -46,3 +46,8 @@ fn check_cases(cases: &str) {
 fn agrees_on_single_faults() {
     check_cases(include_str!("data/loaders/basic.jsonl"));
 }
+
+#[test]
+fn agrees_on_odd_values_and_combined_faults() {
+    check_cases(include_str!("data/loaders/varied.jsonl"));
+}
