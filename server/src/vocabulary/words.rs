@@ -1,0 +1,199 @@
+//! Splits a text into words, each with its stem, its rarity and the punctuation before it.
+
+use super::lexicon::LEXICON;
+use super::stem::Stem;
+use crate::syntax::Span;
+
+/// The bit of `Word::languages` that stands for English.
+pub(super) const ENGLISH: u16 = 1;
+
+/// A quotation mark that is not closed within this many bytes quotes nothing.
+const LONGEST_QUOTATION: usize = 240;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Word<'a> {
+    pub text: &'a str,
+    pub stem: Stem,
+    /// Zero for a word that is not distinctive.
+    pub rarity: f32,
+    /// A bit for each language in which this is a function word.
+    pub languages: u16,
+    pub pause: Pause,
+    pub is_quoted: bool,
+    pub opens_quotation: bool,
+}
+
+/// What separates a word from the one before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Pause {
+    /// Parts of one compound: `pull-request`, `Node.js`.
+    None,
+    Space,
+    Comma,
+    /// A colon, a bracket or a dash.
+    Aside,
+    Semicolon,
+    Sentence,
+}
+
+/// Whether a word could tell one skill from another: it is no function word, no number, and not one that every
+/// description might hold, such as "user", "helps" or "things".
+pub fn is_distinctive(word: &str) -> bool {
+    rarity(word) > 0.0
+}
+
+/// How few public skills hold a word: 1 for next to none, and 0 for a word that is not distinctive.
+/// A compound is as rare as its rarest part.
+pub fn rarity(word: &str) -> f32 {
+    words(word).iter().map(|word| word.rarity).fold(0.0, f32::max)
+}
+
+/// The stems of a text's distinctive words, in order. Forms of one word have one stem.
+pub fn stems(text: &str) -> Vec<String> {
+    let distinctive = words(text).into_iter().filter(Word::is_distinctive);
+    distinctive.map(|word| String::from_utf8_lossy(&word.stem.padded()[..word.stem.len()]).into_owned()).collect()
+}
+
+/// Scripts that put no space between words yield every pair of neighbouring characters instead.
+pub(super) fn words(text: &str) -> Vec<Word<'_>> {
+    let mut words = Vec::with_capacity(text.len() / 5);
+    let (mut offset, mut pause) = (0, Pause::Sentence);
+    let (mut quotation, mut opens_quotation) = (Span::default(), false);
+    while let Some(character) = text[offset..].chars().next() {
+        let rest = &text[offset..];
+        let mut length = character.len_utf8();
+        if character.is_alphanumeric() {
+            length = word_length(rest, character);
+            let is_quoted = quotation.contains(offset);
+            let mut push = |text| {
+                words.push(Word { pause, is_quoted, opens_quotation, ..Word::new(text) });
+                (pause, opens_quotation) = (Pause::None, false);
+            };
+            if is_unspaced(character) { pairs(&rest[..length]).for_each(push) } else { push(&rest[..length]) }
+        } else if character == ' ' {
+            pause = pause.max(Pause::Space);
+        } else if offset < quotation.end {
+            pause = pause.max(pause_at(character, &rest[length..], pause).min(Pause::Comma));
+        } else if let Some(quoted) = quotation_length(character, &rest[length..], pause) {
+            (quotation, opens_quotation) = (Span::sized(offset, length + quoted), true);
+            pause = pause.max(Pause::Space);
+        } else {
+            pause = pause.max(pause_at(character, &rest[length..], pause));
+        }
+        offset += length;
+    }
+    words
+}
+
+pub(super) fn sentences<'a, 'b>(words: &'a [Word<'b>]) -> impl Iterator<Item = &'a [Word<'b>]> {
+    words.chunk_by(|_, next| next.pause < Pause::Sentence)
+}
+
+/// From the first of `words` to the last, in the `text` that they came from.
+pub(super) fn span_of(words: &[Word], text: &str) -> Option<Span> {
+    Some(Span::new(Span::of(words.first()?.text, text).start, Span::of(words.last()?.text, text).end))
+}
+
+/// Chinese, Japanese, Korean (whose particles join their nouns) and Thai.
+pub(super) fn is_unspaced(character: char) -> bool {
+    matches!(character, '\u{e00}'..='\u{e7f}' | '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}')
+}
+
+impl<'a> Word<'a> {
+    fn new(text: &'a str) -> Self {
+        let (mut buffer, folded);
+        let lower = if text.is_ascii() {
+            buffer = [0; 24];
+            let length = text.len().min(buffer.len());
+            buffer[..length].copy_from_slice(&text.as_bytes()[..length]);
+            buffer.make_ascii_lowercase();
+            &buffer[..length]
+        } else {
+            folded = text.to_lowercase().replace('’', "'");
+            folded.as_bytes()
+        };
+        let lower = lower.strip_suffix(b"'s").unwrap_or(lower);
+        let lexicon = &*LEXICON;
+        let languages = lexicon.languages_with_function_word(lower);
+        // "DES" and "LA" are names, though "des" and "la" are French.
+        let is_function_word = languages & ENGLISH != 0 || languages != 0 && !text.ends_with(char::is_uppercase);
+        let is_plain = is_function_word
+            || lower.iter().all(u8::is_ascii_digit)
+            || lower.len() == 1 && !matches!(text, "C" | "R")
+            || lexicon.is_generic(lower);
+        let stem = if is_plain { Stem::verbatim(lower) } else { Stem::of(lower) };
+        let rarity = if is_plain { 0.0 } else { lexicon.rarity(stem) };
+        Self { text, stem, rarity, languages, pause: Pause::None, is_quoted: false, opens_quotation: false }
+    }
+
+    pub fn is_distinctive(&self) -> bool {
+        self.rarity > 0.0
+    }
+
+    pub fn is_function_word(&self) -> bool {
+        self.languages != 0 && !self.is_distinctive()
+    }
+
+    pub fn is_unspaced(&self) -> bool {
+        self.text.starts_with(is_unspaced)
+    }
+
+    pub fn is(&self, word: &str) -> bool {
+        self.text.eq_ignore_ascii_case(word)
+    }
+
+    pub fn is_any(&self, words: &[&str]) -> bool {
+        words.iter().any(|word| self.is(word))
+    }
+}
+
+fn word_length(text: &str, first: char) -> usize {
+    let unspaced = is_unspaced(first);
+    let continues = |character: char| character.is_alphanumeric() && is_unspaced(character) == unspaced;
+    let ascii = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
+    let end = text[ascii..].char_indices().find(|&(offset, character)| {
+        let after = &text[ascii + offset + character.len_utf8()..];
+        !(continues(character) || matches!(character, '\'' | '’') && !unspaced && after.starts_with(continues))
+    });
+    end.map_or(text.len(), |(offset, _)| ascii + offset)
+}
+
+/// Every character of an unspaced script takes three bytes.
+fn pairs(run: &str) -> impl Iterator<Item = &str> {
+    (0..(run.len() - 3).max(1)).step_by(3).map(|start| &run[start..run.len().min(start + 6)])
+}
+
+fn pause_at(character: char, after: &str, pause: Pause) -> Pause {
+    match character {
+        // A full stop before a small letter ends an abbreviation.
+        '.' if after.strip_prefix(' ').is_some_and(|next| next.starts_with(char::is_lowercase)) => Pause::Comma,
+        '.' if after.starts_with(|next: char| next.is_alphanumeric() || next == ',') => Pause::None,
+        '.' | '!' | '?' | '。' | '！' | '？' => Pause::Sentence,
+        ';' | '；' => Pause::Semicolon,
+        ':' | '(' | ')' | '—' | '–' | '：' | '（' | '）' => Pause::Aside,
+        '-' if pause > Pause::None && after.starts_with(' ') => Pause::Aside,
+        ',' | '|' | '，' | '、' | '·' | '•' => Pause::Comma,
+        _ if character.is_whitespace() => Pause::Space,
+        _ => Pause::None,
+    }
+}
+
+/// The length of the quotation that `opener` starts, with its closing mark.
+fn quotation_length(opener: char, after: &str, pause: Pause) -> Option<usize> {
+    let closer = match opener {
+        '"' => '"',
+        '\'' if pause > Pause::None => '\'',
+        '“' => '”',
+        '„' => '“',
+        '‘' => '’',
+        '«' => '»',
+        '「' => '」',
+        '『' => '』',
+        _ => return None,
+    };
+    let ends = after.char_indices().take_while(|&(offset, _)| offset < LONGEST_QUOTATION);
+    ends.filter(|&(_, character)| character == closer).map(|(offset, _)| offset + closer.len_utf8()).find(|&end| {
+        // An apostrophe inside a word closes nothing.
+        !(matches!(closer, '\'' | '’') && after[end..].starts_with(|next: char| next.is_ascii_alphabetic()))
+    })
+}
