@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
+use super::separation::{LEAST_SIMILARITY, least_similarity};
 use super::stem::Stem;
-use super::topic::{Term, Topic, rarest_first};
+use super::terms::rarest_first;
+use super::topic::Topic;
 
-/// The share of two descriptions' words, weighted by rarity, that they must have in common.
-const LEAST_SIMILARITY: f32 = 0.4;
 const MOST_COLLISIONS: usize = 3;
 
 // These bound the work of one search, however many siblings there are and however alike.
@@ -18,6 +18,7 @@ const MOST_COMPARISONS: usize = 24;
 #[derive(Debug, Default)]
 pub struct TopicIndex {
     topics: Vec<Topic>,
+    weights: Vec<Weights>,
     holders: FxHashMap<Stem, Vec<usize>>,
 }
 
@@ -31,15 +32,18 @@ pub struct Collision {
     pub theirs: Vec<String>,
 }
 
+/// What each concept that a topic claims weighs, in the order of concepts.
+type Weights = Vec<(Stem, f32)>;
+
 impl TopicIndex {
     pub fn new(topics: Vec<Topic>) -> Self {
-        let mut holders = FxHashMap::<_, Vec<_>>::default();
-        for (index, topic) in topics.iter().enumerate() {
-            for term in &topic.claimed.all {
-                holders.entry(term.concept).or_default().push(index);
+        let mut index = Self::default();
+        for (place, topic) in topics.iter().enumerate() {
+            for term in topic.claimed.iter() {
+                index.holders.entry(term.concept).or_default().push(place);
             }
         }
-        Self { topics, holders }
+        Self { weights: topics.iter().map(|topic| index.weigh(topic)).collect(), topics, ..index }
     }
 
     pub fn topics(&self) -> &[Topic] {
@@ -48,26 +52,39 @@ impl TopicIndex {
 
     /// The few siblings that collide worst with `topic`, worst first. `skip` is the skill's own saved entry.
     pub fn collisions(&self, topic: &Topic, skip: Option<usize>) -> Vec<Collision> {
-        let candidates = self.candidates(topic, skip).into_iter();
-        let mut found: Vec<_> =
-            candidates.filter_map(|(index, _)| Some((index, overlap(topic, &self.topics[index])?))).collect();
-        keep_highest(&mut found, MOST_COLLISIONS);
-        let describe = |(index, _): (usize, f32)| {
+        let weights = self.weigh(topic);
+        let mut candidates = self.candidates(topic, skip);
+        for (index, score) in &mut candidates {
+            *score = similarity(&weights, &self.weights[*index]);
+        }
+        candidates.retain(|&(_, similarity)| similarity >= LEAST_SIMILARITY);
+        keep_highest(&mut candidates, MOST_COMPARISONS);
+        let collisions = candidates.into_iter().filter_map(|(index, similarity)| {
             let sibling = &self.topics[index];
-            let shared = topic.claimed.all.iter().filter(|term| sibling.claimed.has(term.concept));
-            let theirs = sibling.claimed.all.iter().filter(|term| !topic.claims(term.concept));
-            Collision {
+            let shared = topic.claimed.iter().filter(|term| sibling.claimed.has(term.concept));
+            let theirs = sibling.claimed.iter().filter(|term| !topic.claims(term.concept));
+            (similarity >= least_similarity(topic, sibling)?).then(|| Collision {
                 index,
-                shared: rarest_first(shared, topic.text()),
-                theirs: rarest_first(theirs, sibling.text()),
-            }
-        };
-        found.into_iter().map(describe).collect()
+                shared: rarest_first(shared, &topic.description),
+                theirs: rarest_first(theirs, &sibling.description),
+            })
+        });
+        collisions.take(MOST_COLLISIONS).collect()
+    }
+
+    /// A word weighs more when it is rare, repeated or in the name, and less when it is the siblings' house style.
+    fn weigh(&self, topic: &Topic) -> Weights {
+        let weights = topic.claimed.iter().map(|term| {
+            let stress = (term.count - 1 + u32::from(topic.named.has(term.concept))).min(2) as f32;
+            let holders = self.holders.get(&term.concept).map_or(1, Vec::len).clamp(3, 18) as f32;
+            (term.concept, (term.rarity / holders).sqrt() * (2.0 + stress))
+        });
+        weights.collect()
     }
 
     /// The siblings that share most of those words of `topic` that fewest siblings hold.
     fn candidates(&self, topic: &Topic, skip: Option<usize>) -> Vec<(usize, f32)> {
-        let terms = topic.claimed.all.iter();
+        let terms = topic.claimed.iter();
         let mut lists: Vec<_> =
             terms.filter_map(|term| Some((self.holders.get(&term.concept)?, term.rarity))).collect();
         lists.sort_by_key(|(holders, _)| holders.len());
@@ -94,30 +111,16 @@ fn keep_highest(scores: &mut Vec<(usize, f32)>, count: usize) {
     scores.sort_unstable_by(order);
 }
 
-/// How alike two topics are, if they collide. The order of the two makes no difference.
-fn overlap(one: &Topic, other: &Topic) -> Option<f32> {
-    let pairs = one.claimed.all.iter().filter_map(|term| Some((term, other.claimed.get(term.concept)?)));
-    let (count, shared) = pairs.fold((0, 0.0), |(count, sum), (a, b)| (count + 1, sum + (a.rarity + b.rarity)));
-    let similarity = shared / (one.claimed.weight + other.claimed.weight);
-    let collides = count >= 2
-        && similarity >= LEAST_SIMILARITY
-        && !(defers_to(one, other) || defers_to(other, one))
-        && !(has_own_subject(one, other) && has_own_subject(other, one));
-    collides.then_some(similarity)
-}
-
-/// Whether a "not for" clause of `topic` names `sibling` or rules out its subject.
-fn defers_to(topic: &Topic, sibling: &Topic) -> bool {
-    let name = &sibling.name.all;
-    let names_it = !name.is_empty() && name.iter().all(|term| topic.excluded.has(term.concept));
-    names_it || subjects(sibling).any(|term| topic.rules_out(term.concept))
-}
-
-fn has_own_subject(topic: &Topic, sibling: &Topic) -> bool {
-    subjects(topic).any(|term| !sibling.claims(term.concept))
-}
-
-/// The words that the name and the description agree on.
-fn subjects(topic: &Topic) -> impl Iterator<Item = &Term> {
-    topic.name.all.iter().filter(|term| topic.claimed.has(term.concept))
+/// The share of both topics' weight that lies on concepts they have in common. One word in common is not enough,
+/// unless it is all that either has.
+fn similarity(one: &Weights, other: &Weights) -> f32 {
+    let (mut left, mut right, mut count, mut shared) = (0, 0, 0, 0.0);
+    while let Some((a, b)) = one.get(left).zip(other.get(right)) {
+        if a.0 == b.0 {
+            (count, shared) = (count + 1, shared + (a.1 + b.1));
+        }
+        (left, right) = (left + usize::from(a.0 <= b.0), right + usize::from(b.0 <= a.0));
+    }
+    let total = |weights: &Weights| weights.iter().map(|(_, weight)| weight).sum::<f32>();
+    if count < one.len().max(other.len()).clamp(1, 2) { 0.0 } else { shared / (total(one) + total(other)) }
 }

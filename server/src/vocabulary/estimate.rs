@@ -1,7 +1,13 @@
 //! Estimates whether a request would trigger a skill, from the words that the two share.
 
-use super::topic::{Terms, Topic, rarest_first};
-use super::words::words;
+use super::exclusions::Scope;
+use super::stem::Stem;
+use super::terms::{Term, Terms, phrases, rarest_first};
+use super::topic::Topic;
+use super::words::{is_unspaced, words};
+
+/// How much stronger a sibling's claim must be before it takes the request away.
+const LEAD_TO_WIN: f32 = 0.05;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Estimate {
@@ -12,34 +18,100 @@ pub struct Estimate {
     pub words_for: Vec<String>,
     /// The request's words that the skill rules out, or that only the winning sibling claims.
     pub words_against: Vec<String>,
-    /// The sibling that would fire instead.
+    /// The sibling that would fire instead, by its place in `siblings`.
     pub winning_sibling: Option<usize>,
 }
 
+/// `siblings` are the other skills that the agent would list, without `skill` itself.
 pub fn estimate(query: &str, skill: &Topic, siblings: &[&Topic]) -> Estimate {
-    let terms = Terms::new(&words(query), query);
-    let own = fit(&terms, skill);
-    let rivals = siblings.iter().map(|sibling| fit(&terms, sibling)).enumerate();
-    let winner = rivals.filter(|&(_, fit)| fit > own.max(0.0)).max_by(|a, b| a.1.total_cmp(&b.1));
-    let margin = winner.map_or(own, |(_, fit)| own.min(own - fit));
-    let score = 1.0 / (1.0 + f64::from(-margin).exp());
+    let words = words(query);
+    let request = Request { text: query, terms: Terms::new(&words, query), phrases: phrases(&words) };
+    let own = request.evidence(skill);
+    let rivals = siblings.iter().map(|sibling| request.evidence(sibling)).enumerate();
+    let winner = rivals
+        .filter(|(_, rival)| rival.log_odds() >= 0.0 && rival.claim() > own.claim() + LEAD_TO_WIN)
+        .min_by(|(_, a), (_, b)| b.claim().total_cmp(&a.claim()));
+    let log_odds = winner.as_ref().map_or(own.log_odds(), |(_, rival)| own.log_odds().min(own.claim() - rival.claim()));
     let winning_sibling = winner.map(|(index, _)| index);
-    let against = terms.all.iter().filter(|term| {
-        skill.rules_out(term.concept)
-            || !skill.claims(term.concept) && winning_sibling.is_some_and(|index| siblings[index].claims(term.concept))
-    });
+    let is_against = |term: &&Term| {
+        let is_winners = winning_sibling.is_some_and(|index| siblings[index].claims(term.concept));
+        !skill.claims(term.concept) && (is_winners || skill.rules_out(term.concept))
+    };
     Estimate {
-        score,
-        triggered: score >= 0.5,
-        words_for: rarest_first(terms.all.iter().filter(|term| skill.claims(term.concept)), query),
-        words_against: rarest_first(against, query),
+        score: 1.0 / (1.0 + f64::from(-log_odds).exp()),
+        triggered: log_odds >= 0.0,
+        words_for: rarest_first(request.terms.iter().filter(|term| skill.claims(term.concept)), query),
+        words_against: rarest_first(request.terms.iter().filter(is_against), query),
         winning_sibling,
     }
 }
 
-/// The log-odds that the skill fires when it has no rival.
-fn fit(query: &Terms, skill: &Topic) -> f32 {
-    let claimed: f32 = query.all.iter().filter(|term| skill.claims(term.concept)).map(|term| term.rarity).sum();
-    let excluded: f32 = query.all.iter().filter(|term| skill.rules_out(term.concept)).map(|term| term.rarity).sum();
-    6.0 * (claimed - 0.5 * excluded) / (query.weight + 0.5) - 1.7
+struct Request<'a> {
+    text: &'a str,
+    terms: Terms,
+    phrases: Vec<[Stem; 2]>,
+}
+
+/// Amounts are logarithms, so each further word adds less. Shares lie between 0 and 1.
+struct Evidence {
+    /// The amount of the request that the skill claims.
+    claimed: f32,
+    /// The same as a share of the request.
+    covered: f32,
+    /// The amount claimed only through a synonym.
+    synonyms: f32,
+    /// The amount of two-word phrases in common.
+    phrases: f32,
+    /// The share of the name that the request holds.
+    named: f32,
+    /// The amount found in a "not for" clause, whether or not it is claimed too.
+    disputed: f32,
+    /// The amount found only there.
+    excluded: f32,
+}
+
+impl Request<'_> {
+    fn evidence(&self, skill: &Topic) -> Evidence {
+        let sum = |weight: fn(f32) -> f32, test: &dyn Fn(&Term) -> bool| -> f32 {
+            self.terms.iter().filter(|term| test(term)).map(|term| weight(term.rarity)).sum()
+        };
+        let amount = |test: &dyn Fn(&Term) -> bool| sum(|rarity| rarity, test).ln_1p();
+        let claimed = sum(f32::sqrt, &|term| skill.claims(term.concept));
+        // Most pairs of characters are not words, so one that is not matched says nothing.
+        let unclaimed =
+            sum(f32::sqrt, &|term| !skill.claims(term.concept) && !self.text[term.span].starts_with(is_unspaced));
+        Evidence {
+            claimed: claimed.ln_1p(),
+            covered: claimed / (claimed + unclaimed + 1.0),
+            synonyms: amount(&|term| skill.claimed.get(term.concept).is_some_and(|own| own.stem != term.stem)),
+            phrases: if claimed > 0.0 { (self.phrases_shared_with(skill) as f32).ln_1p() } else { 0.0 },
+            named: skill.named.share(|term| self.terms.has(term.concept)),
+            disputed: amount(&|term| skill.excluded.has(term.concept)),
+            excluded: amount(&|term| skill.rules_out(term.concept)),
+        }
+    }
+
+    /// A topic does not keep its phrases, because every keystroke builds one and only an estimate needs them.
+    fn phrases_shared_with(&self, skill: &Topic) -> usize {
+        if !self.phrases.iter().any(|phrase| phrase.iter().all(|&concept| skill.claims(concept))) {
+            return 0;
+        }
+        let own = phrases(&[Scope::of(&words(&skill.description)).claimed, words(&skill.name)].concat());
+        self.phrases.iter().filter(|phrase| own.binary_search(phrase).is_ok()).count()
+    }
+}
+
+impl Evidence {
+    /// That the skill fires when it has no rival. The weights are a logistic regression on authors' own labels.
+    fn log_odds(&self) -> f32 {
+        1.6 * self.claimed + 2.0 * self.covered - 1.3 * self.synonyms + 1.2 * self.phrases + 0.7 * self.named
+            - 1.5 * self.disputed
+            - 1.0 * self.excluded
+            - 2.15
+    }
+
+    /// The strength of the skill's claim against its siblings'.
+    fn claim(&self) -> f32 {
+        self.log_odds() + 1.5 * (self.disputed - self.excluded)
+    }
 }

@@ -7,23 +7,24 @@ const SCOPE_WORDS: &[&str] = &[
     "use", "used", "trigger", "invoke", "activate", "apply", "load", "intended", "meant", "suitable", "cover", "handle",
 ];
 
-/// Each sentence, split into what it claims and what it rules out.
+/// A description's words, split into what it claims and what it rules out.
 pub(super) struct Scope<'a> {
     pub claimed: Vec<Word<'a>>,
-    pub excluded: Vec<Word<'a>>,
+    pub exclusions: Vec<Vec<Word<'a>>>,
 }
 
 impl<'a> Scope<'a> {
     pub fn of(words: &[Word<'a>]) -> Self {
-        let mut scope = Self { claimed: Vec::with_capacity(words.len()), excluded: Vec::new() };
+        let mut scope = Self { claimed: Vec::with_capacity(words.len()), exclusions: Vec::new() };
         for sentence in sentences(words) {
             let mut index = 0;
             while index < sentence.len() {
                 let length = exclusion_length(sentence, index);
                 if length == 0 {
                     scope.claimed.push(sentence[index]);
+                } else {
+                    scope.exclusions.push(sentence[index..index + length].to_vec());
                 }
-                scope.excluded.extend(&sentence[index..index + length]);
                 index += length.max(1);
             }
         }
@@ -76,9 +77,11 @@ fn redirects(clause: &[Word]) -> bool {
     let is_instead =
         |(index, word): (usize, &Word)| word.is("instead") && !clause.get(index + 1).is_some_and(|next| next.is("of"));
     let is_plain = !clause.iter().any(|word| word.is_any(NEGATIONS));
-    if clause[0].is_any(&["for", "if", "to"]) {
+    if clause[0].is_any(&["for", "if", "to", "para", "pour", "für"]) {
         let mut tails = (1..clause.len()).map(|index| &clause[index..]);
-        if tails.any(|tail| names_skill(tail) || tail[0].is("see") && tail[0].pause >= Pause::Comma) {
+        if tails.any(|tail| {
+            names_skill(tail) || tail[0].is_any(&["see", "ver", "voir", "siehe"]) && tail[0].pause >= Pause::Comma
+        }) {
             return true;
         }
     }

@@ -17,6 +17,7 @@ pub(super) struct Lexicon {
     generic: FxHashSet<Stem>,
     rarities: FxHashMap<Stem, f32>,
     synonyms: FxHashMap<Stem, Stem>,
+    fields: FxHashMap<Stem, u16>,
 }
 
 impl Lexicon {
@@ -35,7 +36,16 @@ impl Lexicon {
         }
         let synonyms = rows(include_str!("synonyms.txt"))
             .flat_map(|(head, words)| words.map(move |word| (Stem::of(word), Stem::of(head.as_bytes()))));
-        Self { function_words, generic: generic.collect(), rarities, synonyms: synonyms.collect() }
+        let fields = rows(include_str!("broad_words.txt"))
+            .enumerate()
+            .flat_map(|(field, (_, words))| words.map(move |word| (Stem::of(word), 1 << field)));
+        Self {
+            fields: fields.collect(),
+            function_words,
+            generic: generic.collect(),
+            rarities,
+            synonyms: synonyms.collect(),
+        }
     }
 
     pub fn languages_with_function_word(&self, word: &[u8]) -> u16 {
@@ -48,6 +58,11 @@ impl Lexicon {
 
     pub fn rarity(&self, stem: Stem) -> f32 {
         self.rarities.get(&stem).copied().unwrap_or(RAREST)
+    }
+
+    /// The bit of the field in which this is a broad word, or zero. Actions are the lowest bit.
+    pub fn field(&self, stem: Stem) -> u16 {
+        self.fields.get(&stem).copied().unwrap_or(0)
     }
 
     /// The stem that stands for this one and its synonyms.

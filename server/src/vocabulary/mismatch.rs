@@ -2,8 +2,17 @@
 
 use super::exclusions::Scope;
 use super::language::Language;
-use super::topic::{Terms, rarest_first};
-use super::words::words;
+use super::lists::{List, lists};
+use super::terms::{Term, Terms, rarest_first};
+use super::words::{Word, is_unspaced, words};
+
+const FEWEST_BODY_WORDS: usize = 50;
+/// The opening of a body restates its description, so a word found there counts for more.
+const OPENING_BYTES: usize = 1000;
+const OPENING_BONUS: f32 = 0.5;
+/// The credit that a description must earn from a body of `TYPICAL_BODY_BYTES`, as a share of its weight.
+const LEAST_SUPPORT: f32 = 0.54;
+const TYPICAL_BODY_BYTES: f32 = 8000.0;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mismatch {
@@ -11,16 +20,81 @@ pub struct Mismatch {
     pub missing: Vec<String>,
 }
 
-/// Says nothing unless the body has 50 words in the description's language.
+/// Whether the body fails to bear out the description, or a list of keywords in it. Says nothing unless the body
+/// has 50 words in the description's language.
 pub fn mismatch(name: &str, description: &str, body: &str) -> Option<Mismatch> {
-    let words = words(description);
-    let terms = Terms::new(&Scope::of(&words).claimed, description);
-    let lower = format!("{name} {}", body.to_lowercase());
-    let is_found =
-        |stem: super::stem::Stem| memchr::memmem::find(lower.as_bytes(), &stem.padded()[..stem.len()]).is_some();
-    let missing: Vec<_> = terms.all.iter().filter(|term| !is_found(term.stem)).collect();
-    let is_mismatch = missing.iter().map(|term| term.rarity).sum::<f32>() > 0.7 * terms.weight
-        && body.split_whitespace().nth(49).is_some()
-        && Language::of(body) == Language::of_words(&words);
-    is_mismatch.then(|| Mismatch { missing: rarest_first(missing.into_iter(), description) })
+    let mut claimed = Scope::of(&words(description)).claimed;
+    let language = Language::of_words(&claimed);
+    // Triggers in a second language are not expected in the body.
+    claimed.retain(|word| language != Language::English || word.text.is_ascii());
+    let lower = Body::new(body, &claimed);
+    let terms = Terms::new(&claimed, description);
+    let unsupported = if is_supported(name, &terms, description, &lower) {
+        lists(&claimed).iter().find_map(|list| stray_keywords(list, description, &lower))?
+    } else {
+        terms
+    };
+    let missing = rarest_first(unsupported.iter().filter(|term| lower.find(term).is_none()), description);
+    (missing.len() >= 2 && has_enough_words(body) && Language::of(body) == language).then_some(Mismatch { missing })
+}
+
+fn is_supported(name: &str, terms: &Terms, description: &str, body: &Body) -> bool {
+    // Early and repeated words are what the description is about.
+    let weight = |term: &Term| {
+        let bytes_a_word = if description[term.span].starts_with(is_unspaced) { 200.0 } else { 100.0 };
+        term.rarity * term.count.min(3) as f32 / (1.0 + term.span.start as f32 / bytes_a_word)
+    };
+    let mut weighted: Vec<_> = terms.iter().map(|term| (term, weight(term))).collect();
+    weighted.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
+    let total: f32 = weighted.iter().map(|(_, weight)| weight).sum();
+    // A long body holds more words by chance, and a description that spells out the name is likely its own.
+    let chance = 0.095 * (body.0.len() as f32 / TYPICAL_BODY_BYTES).ln().clamp(-2.5, 1.0);
+    let named = Terms::new(&words(name), name).share(|term| terms.has(term.concept));
+    // The constants give a description of very few words the benefit of the doubt.
+    let mut owed = (LEAST_SUPPORT + chance - 0.22 * named) * (total + 0.5) - 0.25 * (1.0 + OPENING_BONUS);
+    weighted.into_iter().any(|(term, weight)| {
+        if let Some(offset) = body.find(term) {
+            owed -= weight * if offset < OPENING_BYTES { 1.0 + OPENING_BONUS } else { 1.0 };
+        }
+        owed <= 0.0
+    })
+}
+
+/// The terms of a list that ranges over several fields and has little to do with the body.
+fn stray_keywords(list: &List, description: &str, body: &Body) -> Option<Terms> {
+    let keywords = list.count(|item| !item[0].is_quoted && item[0].text.is_ascii());
+    let least_share = match list.fields() {
+        4.. if list.items.len() >= 8 => 0.4,
+        _ if keywords >= 12 => 0.2,
+        _ => return None,
+    };
+    let terms = Terms::new(list.words, description);
+    (terms.share(|term| body.find(term).is_some()) < least_share).then_some(terms)
+}
+
+fn has_enough_words(body: &str) -> bool {
+    // Two characters of an unspaced script make about one word.
+    body.split_whitespace().nth(FEWEST_BODY_WORDS - 1).is_some()
+        || body.matches(is_unspaced).nth(FEWEST_BODY_WORDS * 2).is_some()
+}
+
+/// A body in lower case, to be searched for stems.
+struct Body(String);
+
+impl Body {
+    fn new(body: &str, sought: &[Word]) -> Self {
+        // Lowering every script is slow, and pointless unless a word that is sought starts with such a letter.
+        let needs_unicode =
+            sought.iter().any(|word| word.text.starts_with(|first: char| !first.is_ascii() && !is_unspaced(first)));
+        Self(if needs_unicode { body.to_lowercase() } else { body.to_ascii_lowercase() })
+    }
+
+    /// Where a word first starts with the term's stem.
+    fn find(&self, term: &Term) -> Option<usize> {
+        let (text, padded) = (self.0.as_bytes(), term.stem.padded());
+        let stem = &padded[..term.stem.len()];
+        let starts_word =
+            |&offset: &usize| offset == 0 || !stem[0].is_ascii() || !text[offset - 1].is_ascii_alphanumeric();
+        memchr::memmem::find_iter(text, stem).find(starts_word)
+    }
 }

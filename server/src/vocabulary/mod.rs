@@ -1,6 +1,7 @@
 //! What can be told from words alone: a text's language, a stuffed or misplaced description, descriptions that
 //! collide, and whether a request would trigger one. `docs/estimate.md` gives the methods and their accuracy.
 
+mod catch_all;
 mod collisions;
 mod estimate;
 mod exclusions;
@@ -8,8 +9,10 @@ mod language;
 mod lexicon;
 mod lists;
 mod mismatch;
+mod separation;
 mod stem;
 mod stuffing;
+mod terms;
 mod topic;
 mod words;
 

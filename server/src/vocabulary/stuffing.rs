@@ -1,14 +1,104 @@
 //! Finds the part of a description that is there to match as many requests as possible.
 
-use super::lists::lists;
-use super::words::{Pause, span_of, words};
+use super::catch_all::catch_all;
+use super::exclusions::Scope;
+use super::lexicon::{LEXICON, RAREST};
+use super::lists::{ACTIONS, List, broad_field, length, lists};
+use super::words::{Pause, Word, sentences, span_of, words};
 use crate::syntax::Span;
 
-/// The stuffed part of a description.
+/// The stuffed part of a description: a claim to every request, a repetition, or a pile of keywords or of triggers
+/// that would suit any skill. A long list that keeps to its subject is not stuffing.
 pub fn stuffing(description: &str) -> Option<Span> {
     let words = words(description);
-    let mut runs =
-        words.chunk_by(|a, b| b.pause < Pause::Comma && a.is_distinctive() && b.is_distinctive() && !b.is_unspaced());
-    let stuffed = runs.find(|run| run.iter().filter(|word| word.pause > Pause::None).count() >= 12);
-    span_of(stuffed.or_else(|| Some(lists(&words).into_iter().find(|list| list.items >= 30)?.words))?, description)
+    let claimed = Scope::of(&words).claimed;
+    let stuffed = (lists(&claimed).into_iter().find(|list| is_pile(list, &words)).map(|list| list.words))
+        .or_else(|| sentences(&claimed).find_map(catch_all))
+        .or_else(|| bare_keywords(&words))
+        .or_else(|| repetition(&words))
+        .or_else(|| harping(&words))?;
+    Some(with_quotation_marks(span_of(stuffed, description)?, stuffed, description))
+}
+
+fn is_pile(list: &List, description: &[Word]) -> bool {
+    let items = list.items.len();
+    let keywords = list.count(|item| !item[0].is_quoted && !item[0].is_unspaced() && length(item) == 1);
+    let broad = list.count(|item| broad_field(item) != 0);
+    let actions = list.count(|item| length(item) <= 2 && broad_field(item) == ACTIONS);
+    let is_all_there_is = list.words.len() + 2 >= description.len() && list.count(|item| !item[0].is_quoted) >= 15;
+    keywords >= 28
+        || is_all_there_is
+        || actions >= 9 && actions * 3 >= items * 2
+        || broad >= 9 && broad * 3 >= items * 2 && list.fields() >= 6
+        || broad >= 16 && list.fields() >= 4
+        || has_vague_triggers(list)
+}
+
+/// "help me", "fix it", "write code": triggers that name no subject, and do not agree on an action either.
+fn has_vague_triggers(list: &List) -> bool {
+    let is_vague_word = |word: &Word| word.rarity <= 0.2 || LEXICON.field(word.stem) == ACTIONS;
+    let is_vague =
+        |item: &[Word]| item[0].is_quoted && item.iter().all(|word| word.text.is_ascii() && is_vague_word(word));
+    let vague = list.count(is_vague);
+    if vague < 6 || vague * 3 < list.count(|item| item[0].is_quoted) * 2 {
+        return false;
+    }
+    let words = list
+        .items
+        .iter()
+        .filter(|item| is_vague(item))
+        .filter_map(|item| item.iter().find(|word| word.is_distinctive()));
+    let mut concepts: Vec<_> = words.map(|word| LEXICON.concept(word.stem)).collect();
+    let empty = vague - concepts.len();
+    concepts.sort_unstable();
+    concepts.dedup();
+    concepts.len() + empty >= 5
+}
+
+/// Many words in a row with neither grammar nor punctuation between them.
+fn bare_keywords<'a>(words: &'a [Word<'a>]) -> Option<&'a [Word<'a>]> {
+    let is_keyword = |word: &Word| !word.is_function_word() && word.text.is_ascii();
+    let mut runs = words.chunk_by(|word, next| next.pause < Pause::Comma && is_keyword(word) && is_keyword(next));
+    // A language whose function words are not listed looks the same, but few of its words are in the table.
+    runs.find(|run| length(run) >= 12 && run.iter().filter(|word| word.rarity < RAREST).count() * 3 >= run.len())
+}
+
+/// A word four times in a row, or a phrase or sentence three times.
+fn repetition<'a>(words: &'a [Word<'a>]) -> Option<&'a [Word<'a>]> {
+    const LONGEST_PHRASE: usize = 32;
+    // A pattern such as `0.0.0.0` or `XXXX-XXXX-XXXX-XXXX` is not said over again.
+    let is_spoken = |word: &Word| !word.is_function_word() && (word.pause > Pause::None || word.is_unspaced());
+    (1..=LONGEST_PHRASE.min(words.len() / 3)).find_map(|period| {
+        let repeats = |index: &usize| words[*index].stem == words[index - period].stem;
+        let mut start = period;
+        while start < words.len() {
+            let end = start + (start..words.len()).take_while(repeats).count();
+            let run = &words[start - period..end];
+            if run.len() >= (period * 3).max(4) && run[period..].iter().any(is_spoken) {
+                return Some(run);
+            }
+            start = end + 1;
+        }
+        None
+    })
+}
+
+/// One word that makes up a third of the description, outside its quoted triggers.
+fn harping<'a>(words: &'a [Word<'a>]) -> Option<&'a [Word<'a>]> {
+    let counts = |word: &Word| word.is_distinctive() && !word.is_quoted;
+    let mut stems: Vec<_> = words.iter().filter(|word| counts(word)).map(|word| word.stem).collect();
+    stems.sort_unstable();
+    let stem = stems.chunk_by(PartialEq::eq).find(|run| run.len() >= 7 && run.len() * 3 >= words.len())?[0];
+    let is_it = |word: &Word| word.stem == stem;
+    Some(&words[words.iter().position(is_it)?..=words.iter().rposition(is_it)?])
+}
+
+/// Widens a span over the marks around its first and last words, so that cutting it out leaves none unpaired.
+fn with_quotation_marks(span: Span, words: &[Word], text: &str) -> Span {
+    let is_mark = |character: &char| "\"'“”„‘’«»「」『』".contains(*character);
+    let is_quoted = |word: Option<&Word>| word.is_some_and(|word| word.is_quoted);
+    let before = text[..span.start].chars().next_back().filter(|mark| is_mark(mark) && is_quoted(words.first()));
+    let mut after = text[span.end..].char_indices().take(2).filter(|_| is_quoted(words.last()));
+    let after = after.find(|(_, mark)| is_mark(mark)).map_or(0, |(offset, mark)| offset + mark.len_utf8());
+    Span::new(span.start - before.map_or(0, char::len_utf8), span.end + after)
 }

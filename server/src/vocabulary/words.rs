@@ -20,7 +20,6 @@ pub(super) struct Word<'a> {
     pub languages: u16,
     pub pause: Pause,
     pub is_quoted: bool,
-    pub opens_quotation: bool,
 }
 
 /// What separates a word from the one before.
@@ -58,7 +57,7 @@ pub fn stems(text: &str) -> Vec<String> {
 pub(super) fn words(text: &str) -> Vec<Word<'_>> {
     let mut words = Vec::with_capacity(text.len() / 5);
     let (mut offset, mut pause) = (0, Pause::Sentence);
-    let (mut quotation, mut opens_quotation) = (Span::default(), false);
+    let mut quotation = Span::default();
     while let Some(character) = text[offset..].chars().next() {
         let rest = &text[offset..];
         let mut length = character.len_utf8();
@@ -66,19 +65,32 @@ pub(super) fn words(text: &str) -> Vec<Word<'_>> {
             length = word_length(rest, character);
             let is_quoted = quotation.contains(offset);
             let mut push = |text| {
-                words.push(Word { pause, is_quoted, opens_quotation, ..Word::new(text) });
-                (pause, opens_quotation) = (Pause::None, false);
+                words.push(Word { pause, is_quoted, ..Word::new(text) });
+                pause = Pause::None;
             };
             if is_unspaced(character) { pairs(&rest[..length]).for_each(push) } else { push(&rest[..length]) }
         } else if character == ' ' {
             pause = pause.max(Pause::Space);
         } else if offset < quotation.end {
-            pause = pause.max(pause_at(character, &rest[length..], pause).min(Pause::Comma));
+            // Punctuation in a quotation ends nothing outside it, unless it stands last, as in `"fix it." Use`.
+            let is_last = quotation.end - (offset + length) <= 3 && !rest[length..].starts_with(char::is_alphanumeric);
+            let ends_sentence =
+                is_last && character == '.' && text[quotation.end..].trim_start().starts_with(char::is_uppercase);
+            let longest = if ends_sentence {
+                Pause::Sentence
+            } else if is_last {
+                Pause::Comma
+            } else {
+                Pause::Space
+            };
+            pause = pause.max(pause_at(character, words.last(), &rest[length..], pause).min(longest));
         } else if let Some(quoted) = quotation_length(character, &rest[length..], pause) {
-            (quotation, opens_quotation) = (Span::sized(offset, length + quoted), true);
-            pause = pause.max(Pause::Space);
+            quotation = Span::sized(offset, length + quoted);
+            // Quotations side by side are a list, with or without commas.
+            let follows_quotation = words.last().is_some_and(|word: &Word| word.is_quoted);
+            pause = pause.max(if follows_quotation { Pause::Comma } else { Pause::Space });
         } else {
-            pause = pause.max(pause_at(character, &rest[length..], pause));
+            pause = pause.max(pause_at(character, words.last(), &rest[length..], pause));
         }
         offset += length;
     }
@@ -122,8 +134,12 @@ impl<'a> Word<'a> {
             || lower.len() == 1 && !matches!(text, "C" | "R")
             || lexicon.is_generic(lower);
         let stem = if is_plain { Stem::verbatim(lower) } else { Stem::of(lower) };
-        let rarity = if is_plain { 0.0 } else { lexicon.rarity(stem) };
-        Self { text, stem, rarity, languages, pause: Pause::None, is_quoted: false, opens_quotation: false }
+        let rarity = match text.starts_with(is_unspaced) {
+            _ if is_plain => 0.0,
+            true => pair_rarity(text),
+            false => lexicon.rarity(stem),
+        };
+        Self { text, stem, rarity, languages, pause: Pause::None, is_quoted: false }
     }
 
     pub fn is_distinctive(&self) -> bool {
@@ -163,10 +179,25 @@ fn pairs(run: &str) -> impl Iterator<Item = &str> {
     (0..(run.len() - 3).max(1)).step_by(3).map(|start| &run[start..run.len().min(start + 6)])
 }
 
-fn pause_at(character: char, after: &str, pause: Pause) -> Pause {
+/// The table holds no pairs. One that holds hiragana or a Chinese particle is mostly grammar.
+fn pair_rarity(pair: &str) -> f32 {
+    let is_grammar =
+        |character| matches!(character, '\u{3040}'..='\u{309f}') || "的了或和与时当在是".contains(character);
+    match pair.chars().filter(|&character| !is_grammar(character)).count() {
+        0 => 0.0,
+        1 => 0.1,
+        _ => 0.5,
+    }
+}
+
+fn pause_at(character: char, previous: Option<&Word>, after: &str, pause: Pause) -> Pause {
     match character {
-        // A full stop before a small letter ends an abbreviation.
-        '.' if after.strip_prefix(' ').is_some_and(|next| next.starts_with(char::is_lowercase)) => Pause::Comma,
+        '.' if previous.is_some_and(|word| word.is_any(&["g", "e", "vs", "incl", "cf"])) && pause == Pause::None => {
+            Pause::None
+        }
+        '.' if previous.is_some_and(|word| word.is("etc")) && !after.trim_start().starts_with(char::is_uppercase) => {
+            Pause::Comma
+        }
         '.' if after.starts_with(|next: char| next.is_alphanumeric() || next == ',') => Pause::None,
         '.' | '!' | '?' | '。' | '！' | '？' => Pause::Sentence,
         ';' | '；' => Pause::Semicolon,

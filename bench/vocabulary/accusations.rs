@@ -1,0 +1,59 @@
+//! How often real skills are accused of stuffing or a mismatch, and how often spoiled copies of them are.
+
+use rand_mt::Mt;
+use skill_lsp::vocabulary::{is_english, mismatch, stuffing};
+
+use crate::corpus::Skill;
+use crate::print_share;
+use crate::stuffed::{KINDS, pick};
+
+const DONORS: usize = 5;
+
+/// Returns a line for each real skill that is accused or taken for another language.
+pub fn measure(skills: &[&Skill]) -> Vec<String> {
+    let mut random = Mt::new(1);
+    print_share("real skills accused", skills.iter().map(|skill| accusation(skill, &skill.description).is_some()));
+    let english: Vec<_> = skills.iter().filter(|skill| is_english(&skill.body)).collect();
+    for (kind, stuff) in KINDS {
+        let caught = english.iter().map(|skill| accusation(skill, &stuff(skill, &mut random)).is_some());
+        print_share(&format!("stuffed, English body: {kind}"), caught);
+    }
+    for (kind, stuff) in KINDS {
+        let caught = skills.iter().map(|skill| accusation(skill, &stuff(skill, &mut random)).is_some());
+        print_share(&format!("stuffed, any body: {kind}"), caught);
+    }
+    let mut swap = |label: &str, suits: fn(&Skill, &Skill) -> bool| {
+        let mut caught = Vec::new();
+        for skill in skills {
+            let donors: Vec<_> =
+                skills.iter().filter(|donor| donor.name != skill.name && suits(skill, donor)).collect();
+            for _ in 0..DONORS.min(donors.len()) {
+                caught.push(mismatch(&skill.name, &pick(&donors, &mut random).description, &skill.body).is_some());
+            }
+        }
+        print_share(label, caught);
+    };
+    swap("another's description: any donor", |_, _| true);
+    swap("another's description: both English", |skill, donor| {
+        is_english(&donor.description) && is_english(&skill.body)
+    });
+    swap("another's description: same repository", |skill, donor| skill.repository == donor.repository);
+    skills.iter().flat_map(|skill| findings(skill)).collect()
+}
+
+fn accusation(skill: &Skill, description: &str) -> Option<String> {
+    let stuffed = stuffing(description).map(|span| format!("stuffed: {}", &description[span]));
+    stuffed
+        .or_else(|| Some(format!("body lacks: {}", mismatch(&skill.name, description, &skill.body)?.missing.join(" "))))
+}
+
+fn findings(skill: &Skill) -> impl Iterator<Item = String> {
+    let language = match (is_english(&skill.description), is_english(&skill.body)) {
+        (true, true) => None,
+        (true, false) => Some("not English: body"),
+        (false, true) => Some("not English: description"),
+        (false, false) => Some("not English: both"),
+    };
+    let findings = accusation(skill, &skill.description).into_iter().chain(language.map(str::to_owned));
+    findings.map(|finding| format!("{}\t{finding}", skill.path.display()))
+}
