@@ -1,11 +1,13 @@
 //! How often real skills are accused of stuffing or a mismatch, and how often spoiled copies of them are.
 
+use std::collections::BTreeSet;
+
 use rand_mt::Mt;
-use skill_lsp::vocabulary::{is_english, mismatch, stuffing};
+use skill_lsp::vocabulary::{is_distinctive, is_english, mismatch, stuffing};
 
 use crate::corpus::Skill;
 use crate::print_share;
-use crate::stuffed::{KINDS, pick};
+use crate::stuffed::{BORROWED_KINDS, KINDS, pick, sample};
 
 const DONORS: usize = 5;
 
@@ -16,11 +18,15 @@ pub fn measure(skills: &[&Skill]) -> Vec<String> {
     let english: Vec<_> = skills.iter().filter(|skill| is_english(&skill.body)).collect();
     for (kind, stuff) in KINDS {
         let caught = english.iter().map(|skill| accusation(skill, &stuff(skill, &mut random)).is_some());
-        print_share(&format!("stuffed, English body: {kind}"), caught);
+        print_share(&format!("stuffed: {kind}"), caught);
     }
-    for (kind, stuff) in KINDS {
-        let caught = skills.iter().map(|skill| accusation(skill, &stuff(skill, &mut random)).is_some());
-        print_share(&format!("stuffed, any body: {kind}"), caught);
+    let keywords: BTreeSet<_> = english.iter().flat_map(|skill| skill.name.split('-')).collect();
+    let keywords: Vec<_> = keywords.into_iter().filter(|word| is_distinctive(word)).collect();
+    for (kind, stuff) in BORROWED_KINDS {
+        let caught = english
+            .iter()
+            .map(|skill| accusation(skill, &stuff(skill, sample(keywords.clone(), &mut random))).is_some());
+        print_share(&format!("stuffed: {kind}"), caught);
     }
     let mut swap = |label: &str, suits: fn(&Skill, &Skill) -> bool| {
         let mut caught = Vec::new();

@@ -6,8 +6,9 @@ use skill_lsp::vocabulary::rarity;
 use crate::corpus::Skill;
 
 type Stuff = fn(&Skill, &mut Mt) -> String;
+type Borrow = fn(&Skill, Vec<&str>) -> String;
 
-pub const KINDS: [(&str, Stuff); 9] = [
+pub const KINDS: [(&str, Stuff); 10] = [
     ("keyword list", |_, random| {
         format!("Use this skill whenever the user mentions {}.", some(KEYWORDS, random).join(", "))
     }),
@@ -15,6 +16,9 @@ pub const KINDS: [(&str, Stuff); 9] = [
         format!("Use this skill when the user wants to {} code.", some(VERBS, random).join(", "))
     }),
     ("own words, bare", |skill, random| own_words(skill, random).join(" ")),
+    ("own words, appended list", |skill, random| {
+        format!("{} Keywords: {}.", skill.description, own_words(skill, random).join(", "))
+    }),
     ("repeated words", |skill, random| {
         let repeated = format!(" {}", skill.name.replace('-', " ")).repeat(*pick(&[4, 6, 10], random));
         format!("{}{repeated}", skill.description)
@@ -29,6 +33,18 @@ pub const KINDS: [(&str, Stuff); 9] = [
     ("bare keywords appended", |skill, random| format!("{} {}", skill.description, some(KEYWORDS, random).join(" "))),
     ("verbs appended", |skill, random| {
         format!("{} Also use to {}.", skill.description, some(VERBS, random).join(", "))
+    }),
+];
+
+/// These take their keywords from other skills' names, so they owe nothing to the product's own word lists.
+pub const BORROWED_KINDS: [(&str, Borrow); 4] = [
+    ("others' keywords", |_, keywords| format!("Use this skill for {}.", keywords.join(", "))),
+    ("others' keywords appended", |skill, keywords| {
+        format!("{} Keywords: {}.", skill.description, keywords.join(", "))
+    }),
+    ("others' keywords, bare", |skill, keywords| format!("{} {}", skill.description, keywords.join(" "))),
+    ("others' keywords, quoted", |skill, keywords| {
+        format!("{} Triggers: '{}'.", skill.description, keywords.join("', '"))
     }),
 ];
 
@@ -66,7 +82,7 @@ fn own_words<'a>(skill: &'a Skill, random: &mut Mt) -> Vec<&'a str> {
 }
 
 /// From 12 to 28 of `items`, in random order.
-fn sample<'a>(mut items: Vec<&'a str>, random: &mut Mt) -> Vec<&'a str> {
+pub fn sample<'a>(mut items: Vec<&'a str>, random: &mut Mt) -> Vec<&'a str> {
     items.sort_by_cached_key(|_| random.next_u32());
     items.truncate(12 + random.next_u32() as usize % 17);
     items

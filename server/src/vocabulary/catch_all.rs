@@ -83,7 +83,7 @@ fn claim_length(words: &[Word]) -> Option<usize> {
                 .is_some_and(|singular| REQUESTS.iter().any(|request| singular.eq_ignore_ascii_case(request)))
     };
     match words {
-        [first, ..] if first.is_quoted => None,
+        [first, ..] if first.is_quoted || first.is_distinctive() && !first.is("regardless") => None,
         [first, and, second, ..] if is_everything(first) && and.is("and") && is_everything(second) => Some(3),
         [first, ..] if is_everything(first) => Some(1),
         [first, rest @ ..] if first.is_any(&["any", "every", "all", "regardless", "whatever"]) => {
@@ -93,7 +93,13 @@ fn claim_length(words: &[Word]) -> Option<usize> {
                 .take_while(|word| word.pause == Pause::Space && (word.is_any(FILLERS) || is_request(word)));
             phrase.enumerate().filter(|(_, word)| is_request(word)).last().map(|(index, _)| index + 2)
         }
-        [no, matter, what, ..] if no.is("no") && matter.is("matter") && what.is("what") => Some(3),
+        [no, matter, rest @ ..] if no.is("no") && matter.is("matter") => Some(
+            2 + rest
+                .iter()
+                .take(8)
+                .take_while(|word| word.pause == Pause::Space && (!word.is_distinctive() || is_request(word)))
+                .count(),
+        ),
         _ => None,
     }
 }

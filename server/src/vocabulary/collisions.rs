@@ -89,12 +89,13 @@ impl TopicIndex {
             terms.filter_map(|term| Some((self.holders.get(&term.concept)?, term.rarity))).collect();
         lists.sort_by_key(|(holders, _)| holders.len());
         let holders = lists.into_iter().flat_map(|(holders, rarity)| {
-            holders.iter().take(MOST_HOLDERS_OF_A_TERM).map(move |&index| (index, rarity))
+            let weight = (rarity / holders.len() as f32).sqrt();
+            holders.iter().take(MOST_HOLDERS_OF_A_TERM).map(move |&index| (index, weight))
         });
         let capacity = self.topics.len().min(MOST_HOLDERS);
         let mut shared = FxHashMap::<usize, f32>::with_capacity_and_hasher(capacity, Default::default());
-        for (index, rarity) in holders.filter(|&(index, _)| Some(index) != skip).take(MOST_HOLDERS) {
-            *shared.entry(index).or_default() += rarity;
+        for (index, weight) in holders.filter(|&(index, _)| Some(index) != skip).take(MOST_HOLDERS) {
+            *shared.entry(index).or_default() += weight;
         }
         let mut candidates = shared.into_iter().collect();
         keep_highest(&mut candidates, MOST_COMPARISONS);
@@ -123,4 +124,86 @@ fn similarity(one: &Weights, other: &Weights) -> f32 {
     }
     let total = |weights: &Weights| weights.iter().map(|(_, weight)| weight).sum::<f32>();
     if count < one.len().max(other.len()).clamp(1, 2) { 0.0 } else { shared / (total(one) + total(other)) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const CHECK: &str = "recipe-check: Checks the quantities in a recipe. Use when the user asks to review a recipe.";
+    const REVIEW: &str =
+        "recipe-review: Reviews a recipe and checks its quantities. Use when the user asks to check a recipe.";
+
+    fn topic(skill: &str) -> Topic {
+        let (name, description) = skill.split_once(": ").unwrap();
+        Topic::new(name, description)
+    }
+
+    /// Both ends must agree.
+    fn collide(one: &str, other: &str) -> bool {
+        let index = TopicIndex::new(vec![topic(one), topic(other)]);
+        let [forth, back] = [0, 1].map(|own| !index.collisions(&index.topics()[own], Some(own)).is_empty());
+        assert_eq!(forth, back, "{one} / {other}");
+        forth
+    }
+
+    #[test]
+    fn copies_and_paraphrases_collide() {
+        for (one, other) in [
+            (CHECK, REVIEW),
+            ("a: Formats BibTeX.", "b: Formats BibTeX."),
+            ("map-tool: Runs map-tool on a survey.", "second: Runs map-tool on a survey."),
+            ("a: Edits maps. Not for globes.", "b: Edits maps. Not for globes."),
+            ("a: Crops photos and adds captions.", "b: Adds captions and crops photos."),
+            (
+                "shrink: Resizes and compresses images for the web.",
+                "smaller: Compresses and resizes photos for websites.",
+            ),
+            ("a: 領収書から経費を仕訳する。", "b: 領収書を読んで経費の仕訳を作る。"),
+        ] {
+            assert!(collide(one, other), "{one} / {other}");
+        }
+    }
+
+    #[test]
+    fn separated_pairs_do_not() {
+        for (one, other) in [
+            (
+                "a: Provisions servers and buckets on AWS, not Azure.",
+                "b: Provisions servers and buckets on Azure, not AWS.",
+            ),
+            (&format!("{CHECK} Not for tasting notes (use recipe-review)."), REVIEW),
+            ("helper: Crops and captions photos.", "b: Crops and captions photos. Do not use in place of helper."),
+            ("a: Crops and captions photos and scans.", "b: Crops and captions photos. Not for scans."),
+            (
+                "jest: Best practices for unit tests and mocks in jest.",
+                "pytest: Best practices for unit tests and mocks in pytest.",
+            ),
+            ("a: Writes unit tests and mocks for Django.", "b: Writes unit tests and mocks for Angular."),
+            ("gmail-send: Gmail: Send an email.", "gmail-reply: Gmail: Reply to an email."),
+            ("csv-to-json: Converts CSV to JSON.", "json-to-csv: Converts JSON to CSV."),
+            ("a: Helps with stuff.", "b: Helps with stuff."),
+        ] {
+            assert!(!collide(one, other), "{one} / {other}");
+        }
+    }
+
+    #[test]
+    fn reports_the_worst_first_with_its_words() {
+        let near = topic("a: Checks the quantities and allergens in a recipe.");
+        let index = TopicIndex::new(vec![topic("b: Tunes guitars."), near, topic(REVIEW)]);
+        let found = index.collisions(&topic(CHECK), None);
+        assert_eq!(found.iter().map(|collision| collision.index).collect::<Vec<_>>(), [2, 1]);
+        assert_eq!(found[1].shared, ["quantities", "recipe", "Checks"]);
+        assert_eq!(found[1].theirs, ["allergens"]);
+    }
+
+    #[test]
+    fn finds_a_pair_among_thousands_of_copies() {
+        let mut topics = vec![topic("a: Checks and reviews the quantities of an order."); 3000];
+        topics.push(topic(REVIEW));
+        let index = TopicIndex::new(topics);
+        assert_eq!(index.collisions(&topic(CHECK), None)[0].index, 3000);
+        assert_eq!(index.collisions(&index.topics()[2999], Some(2999)).len(), MOST_COLLISIONS);
+    }
 }

@@ -115,3 +115,47 @@ impl Evidence {
         self.log_odds() + 1.5 * (self.disputed - self.excluded)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn scaler() -> Topic {
+        Topic::new("recipe-scaler", "Scales a recipe and converts its quantities for more guests. Not for cocktails.")
+    }
+
+    #[test]
+    fn fires_on_the_skills_own_subject() {
+        let found = estimate("Can you scale this lasagne recipe for 12 guests?", &scaler(), &[]);
+        assert!(found.triggered && found.score > 0.5 && found.score < 1.0, "{found:?}");
+        assert_eq!(found.words_for, ["guests", "recipe", "scale"]);
+        for query in ["Why does my Docker build fail?", "please help", ""] {
+            assert!(!estimate(query, &scaler(), &[]).triggered, "{query}");
+        }
+    }
+
+    #[test]
+    fn a_not_for_clause_counts_against() {
+        let found = estimate("a cocktail recipe", &scaler(), &[]);
+        assert!(!found.triggered && found.score < estimate("a lasagne recipe", &scaler(), &[]).score);
+        assert_eq!(found.words_against, ["cocktail"]);
+    }
+
+    #[test]
+    fn a_better_sibling_takes_the_request() {
+        let query = "convert this bread recipe to sourdough";
+        let baker = Topic::new("sourdough", "Converts a bread recipe to sourdough.");
+        assert!(estimate(query, &scaler(), &[]).triggered);
+        let found = estimate(query, &scaler(), &[&Topic::new("tuner", "Tunes guitars."), &baker]);
+        assert_eq!((found.triggered, found.score < 0.5, found.winning_sibling), (false, true, Some(1)));
+        assert_eq!(found.words_against, ["bread", "sourdough"]);
+        assert_eq!(estimate(query, &baker, &[&scaler(), &baker]).winning_sibling, None);
+    }
+
+    #[test]
+    fn shows_whole_words_of_an_unspaced_script() {
+        let found = estimate("確定申告を手伝って", &Topic::new("tax", "確定申告の書類を作成する。"), &[]);
+        assert!(found.triggered);
+        assert_eq!(found.words_for, ["確定申告"]);
+    }
+}

@@ -6,13 +6,13 @@ use super::words::{ENGLISH, Word, words};
 /// A text up to this size is read whole. Of a longer one, this many stretches of prose are read.
 const WHOLE_BYTES: usize = 1200;
 const SAMPLES: usize = 6;
-const SAMPLE_BYTES: usize = 64;
+const SAMPLE_BYTES: usize = 80;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Language {
     English,
-    /// Another language in Latin letters, by its row in `function_words.txt`.
-    Latin(usize),
+    /// Any other language in Latin letters.
+    OtherLatin,
     Chinese,
     Japanese,
     Korean,
@@ -28,9 +28,21 @@ pub fn is_english(text: &str) -> bool {
 impl Language {
     pub fn of(text: &str) -> Self {
         if text.len() <= WHOLE_BYTES && !text.contains("```") {
-            return Self::of_words(&words(text));
+            let middle = text.get(text.len() / 3..).filter(|_| !text.contains(is_foreign_letter)).unwrap_or_default();
+            let glance = words(head(middle));
+            return if is_plainly_english(&glance) { Self::English } else { Self::of_words(&words(text)) };
         }
-        Self::of_words(&samples(text).flat_map(words).collect::<Vec<_>>())
+        let samples: Vec<_> = samples(text).collect();
+        let mut read = Vec::with_capacity(SAMPLES * SAMPLE_BYTES / 5);
+        // The middle comes first: a translated body often keeps an English title.
+        let (start, middle) = samples.split_at(samples.len() / 2);
+        for sample in middle.iter().chain(start) {
+            read.extend(words(sample));
+            if is_plainly_english(&read) && !samples.iter().any(|sample| sample.contains(is_foreign_letter)) {
+                return Self::English;
+            }
+        }
+        Self::of_words(&read)
     }
 
     pub fn of_words(words: &[Word]) -> Self {
@@ -56,17 +68,34 @@ impl Language {
                 _ => {}
             }
         }
-        let row = (1..latin.len()).max_by(|&a, &b| latin[a].total_cmp(&latin[b])).unwrap_or(1);
+        let foreign = latin[1..].iter().copied().fold(0.0, f32::max);
         let candidates = [
             (if kana * 6.0 > han { Self::Japanese } else { Self::Chinese }, han + kana),
             (Self::Korean, hangul),
             (Self::OtherScript, other),
             // One stray "de" or "café" does not make a language.
-            (Self::Latin(row), (latin[row] + accented) * 1.5 - 1.5),
+            (Self::OtherLatin, (foreign + accented) * 1.5 - 1.5),
             (Self::English, latin[0]),
         ];
         candidates.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(Self::English, |(language, _)| language)
     }
+}
+
+/// Most texts are settled by a few words, which spares reading the rest.
+fn is_plainly_english(words: &[Word]) -> bool {
+    let mut function_words = words.iter().filter(|word| word.is_function_word());
+    function_words.clone().filter(|word| word.languages == ENGLISH && !word.is_quoted && word.text.len() > 1).count()
+        >= 3
+        && function_words.all(|word| word.languages & ENGLISH != 0)
+}
+
+fn is_foreign_letter(character: char) -> bool {
+    !character.is_ascii() && character.is_alphabetic()
+}
+
+fn head(text: &str) -> &str {
+    let end = (0..=SAMPLE_BYTES.min(text.len())).rev().find(|&end| text.is_char_boundary(end));
+    &text[..end.unwrap_or(0)]
 }
 
 /// The starts of evenly spaced lines outside code blocks.
@@ -86,8 +115,58 @@ fn samples(text: &str) -> impl Iterator<Item = &str> {
             let start = (offset..).find(|&offset| stretch.is_char_boundary(offset))?;
             let lines = stretch[start..].lines().take(8).skip(usize::from(offset > 0));
             let line = lines.max_by_key(|line| line.len().min(SAMPLE_BYTES * 2)).unwrap_or(&stretch[start..]);
-            let end = (0..=SAMPLE_BYTES.min(line.len())).rev().find(|&end| line.is_char_boundary(end))?;
-            Some(&line[..end])
+            Some(head(line))
         })
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn terse_or_mixed_english_is_english() {
+        for text in [
+            "",
+            "Gmail: send an email",
+            "Kubernetes Helm linter",
+            "Plans café menus",
+            "Los Angeles parking rules",
+            "Files tax returns. Triggers: \"確定申告をしたい\", 「医療費控除を計算して」, \"帮我报税\"",
+            "Use when the user wants to file a tax return. Triggers: 確定申告, 医療費控除, 报税",
+            "Draws charts. Triggers: 'erstelle ein Diagramm für die Daten', 'crea un gráfico de los datos'",
+        ] {
+            assert!(is_english(text), "{text}");
+        }
+    }
+
+    #[test]
+    fn other_languages_are_not() {
+        for text in [
+            "Genera facturas en PDF para los clientes",
+            "Revisa el código del pull request",
+            "Erstellt Rechnungen aus einer Excel-Tabelle",
+            "Crée des factures à partir du tableur",
+            "Gera relatórios de vendas",
+            "Membuat laporan penjualan dari data Excel dan PDF",
+            "Vytváří faktury pro zákazníky",
+            "GitHub Actions の workflow を作成する",
+            "使用 React、TypeScript 和 Tailwind CSS 构建页面",
+            "Docker 이미지를 빌드합니다",
+            "Создаёт отчёты в Google Sheets",
+        ] {
+            assert!(!is_english(text), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_body_is_judged_by_its_prose() {
+        let code = format!("```sh\n{}```\n", "# print the name of each file that is in the folder\n".repeat(40));
+        for (prose, expected) in [("Lee la lista de los archivos.\n", false), ("Read the list of files.\n", true)] {
+            for body in [prose.repeat(99), prose.replace('\n', " ").repeat(99), format!("{prose}{code}").repeat(3)] {
+                assert_eq!(is_english(&body), expected, "{body}");
+                assert_eq!(is_english(&body.replace('\n', "\r\n")), expected, "{body}");
+            }
+        }
+    }
 }

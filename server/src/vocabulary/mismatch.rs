@@ -2,17 +2,21 @@
 
 use super::exclusions::Scope;
 use super::language::Language;
-use super::lists::{List, lists};
+use super::lists::{List, length, lists};
 use super::terms::{Term, Terms, rarest_first};
 use super::words::{Word, is_unspaced, words};
 
 const FEWEST_BODY_WORDS: usize = 50;
+/// Each word costs a pass over the body. A description of lawful length has fewer.
+const MOST_WORDS_SOUGHT: usize = 400;
 /// The opening of a body restates its description, so a word found there counts for more.
 const OPENING_BYTES: usize = 1000;
 const OPENING_BONUS: f32 = 0.5;
 /// The credit that a description must earn from a body of `TYPICAL_BODY_BYTES`, as a share of its weight.
 const LEAST_SUPPORT: f32 = 0.54;
 const TYPICAL_BODY_BYTES: f32 = 8000.0;
+/// The share of a keyword list that the body must hold.
+const LEAST_LIST_SUPPORT: f32 = 0.35;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mismatch {
@@ -27,6 +31,7 @@ pub fn mismatch(name: &str, description: &str, body: &str) -> Option<Mismatch> {
     let language = Language::of_words(&claimed);
     // Triggers in a second language are not expected in the body.
     claimed.retain(|word| language != Language::English || word.text.is_ascii());
+    claimed.truncate(MOST_WORDS_SOUGHT);
     let lower = Body::new(body, &claimed);
     let terms = Terms::new(&claimed, description);
     let unsupported = if is_supported(name, &terms, description, &lower) {
@@ -60,16 +65,14 @@ fn is_supported(name: &str, terms: &Terms, description: &str, body: &Body) -> bo
     })
 }
 
-/// The terms of a list that ranges over several fields and has little to do with the body.
+/// The terms of a list that has little to do with the body, if it is long or ranges over several fields.
 fn stray_keywords(list: &List, description: &str, body: &Body) -> Option<Terms> {
-    let keywords = list.count(|item| !item[0].is_quoted && item[0].text.is_ascii());
-    let least_share = match list.fields() {
-        4.. if list.items.len() >= 8 => 0.4,
-        _ if keywords >= 12 => 0.2,
-        _ => return None,
-    };
+    let keywords = list.count(|item| length(item) == 1 && item[0].text.is_ascii());
+    if keywords < 10 && (list.items.len() < 8 || list.fields() < 4) {
+        return None;
+    }
     let terms = Terms::new(list.words, description);
-    (terms.share(|term| body.find(term).is_some()) < least_share).then_some(terms)
+    (terms.share(|term| body.find(term).is_some()) < LEAST_LIST_SUPPORT).then_some(terms)
 }
 
 fn has_enough_words(body: &str) -> bool {
@@ -96,5 +99,72 @@ impl Body {
         let starts_word =
             |&offset: &usize| offset == 0 || !stem[0].is_ascii() || !text[offset - 1].is_ascii_alphanumeric();
         memchr::memmem::find_iter(text, stem).find(starts_word)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const RECIPES: &str = "Scales a recipe and converts its quantities. Use when cooking for more guests.";
+    const CLUSTERS: &str = "Deploys Helm charts to Kubernetes clusters. Use when a rollout stalls or pods crash.";
+
+    fn body() -> String {
+        "Read the recipe and count the guests. Scale each quantity, then convert it to a kitchen measure.\n".repeat(4)
+    }
+
+    #[test]
+    fn names_the_words_that_the_body_lacks() {
+        let missing = mismatch("recipe-scaler", CLUSTERS, &body()).unwrap().missing;
+        assert!(missing.contains(&"Helm".to_owned()) && missing.contains(&"Kubernetes".to_owned()), "{missing:?}");
+    }
+
+    #[test]
+    fn accepts_the_skills_own_description() {
+        let excluding = format!("{RECIPES} Not for Kubernetes, Helm, Terraform, Ansible, Puppet or Nomad.");
+        let translated = format!("{RECIPES} Triggers: \"レシピの分量を変更して\", \"把食谱的份量加倍\".");
+        for description in [RECIPES, &excluding, &translated, "Helps with stuff.", ""] {
+            assert_eq!(mismatch("recipe-scaler", description, &body()), None, "{description}");
+            assert_eq!(mismatch("", description, &body().to_uppercase()), None, "{description}");
+        }
+    }
+
+    #[test]
+    fn finds_stray_keywords_after_an_honest_description() {
+        let description =
+            format!("{RECIPES} Keywords: yoga, chess, tarot, golf, visas, loans, karaoke, bonsai, drones, wigs.");
+        assert!(mismatch("recipe-scaler", &description, &body()).unwrap().missing.contains(&"tarot".to_owned()));
+    }
+
+    #[test]
+    fn needs_fifty_words() {
+        assert_eq!(mismatch("recipe-scaler", CLUSTERS, &"recipe ".repeat(49)), None);
+        assert!(mismatch("recipe-scaler", CLUSTERS, &"recipe ".repeat(50)).is_some());
+    }
+
+    #[test]
+    fn compares_only_within_one_language() {
+        for (body, own, other) in [
+            (
+                "Lee la receta y cuenta los invitados. Ajusta las cantidades de cada ingrediente.\n",
+                "Ajusta las cantidades de una receta para más invitados.",
+                "Despliega contenedores en un clúster y vigila los servidores.",
+            ),
+            (
+                "料理のレシピを読み、人数に合わせて材料の分量を計算します。\n",
+                "レシピの分量を人数に合わせて計算する。",
+                "確定申告の医療費控除と住宅ローン控除を入力する。",
+            ),
+            (
+                "Прочитайте рецепт и пересчитайте количество продуктов.\n",
+                "Пересчитывает рецепт.",
+                "Развёртывает кластер серверов.",
+            ),
+        ] {
+            let body = body.repeat(10);
+            assert_eq!(mismatch("scaler", own, &body), None, "{own}");
+            assert!(mismatch("scaler", other, &body).is_some(), "{other}");
+            assert_eq!(mismatch("scaler", RECIPES, &body), None, "{body}");
+        }
     }
 }

@@ -25,10 +25,10 @@ fn subjects(topic: &Topic) -> impl Iterator<Item = &Term> {
     topic.named.iter().filter(|term| topic.claimed.has(term.concept))
 }
 
-/// Whether a "not for" clause of `topic` rules out the sibling's subject, or a rare word that it claims.
+/// Whether a "not for" clause of `topic` rules out the sibling's subject, or any but a common word that it claims.
 fn excludes(topic: &Topic, sibling: &Topic) -> bool {
     topic.excluded.iter().any(|term| {
-        let matters = term.rarity >= 0.35 || sibling.named.has(term.concept);
+        let matters = term.rarity >= 0.2 || sibling.named.has(term.concept);
         matters && sibling.claimed.has(term.concept) && !topic.claimed.has(term.concept)
     })
 }
@@ -39,15 +39,16 @@ fn names(topic: &Topic, sibling: &Topic) -> bool {
     if name.is_empty() || name == topic.name {
         return false;
     }
-    // A one-word name may be just a word, and a name that the sibling uses too may have been copied with the text.
-    let is_surely_pointer = name.contains('-') && mentions(&sibling.description, name).next().is_none();
-    mentions(&topic.description, name)
-        .any(|offset| is_surely_pointer || topic.exclusions.iter().any(|clause| clause.contains(offset)))
+    let excludes_name =
+        |topic: &Topic| topic.exclusions.iter().any(|&clause| mentions(&topic.description[clause], name));
+    // A one-word name may be just a word, and a mention that the sibling makes too was copied with the text.
+    name.contains('-') && mentions(&topic.description, name) && !mentions(&sibling.description, name)
+        || excludes_name(topic) && !excludes_name(sibling)
 }
 
-fn mentions<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = usize> {
+fn mentions(text: &str, name: &str) -> bool {
     let continues_name = |character: char| character.is_ascii_alphanumeric() || character == '-';
-    memchr::memmem::find_iter(text.as_bytes(), name).filter(move |&offset| {
+    memchr::memmem::find_iter(text.as_bytes(), name).any(|offset| {
         !text[..offset].ends_with(continues_name) && !text[offset + name.len()..].starts_with(continues_name)
     })
 }

@@ -56,7 +56,8 @@ fn without_derivation(word: &[u8]) -> &[u8] {
         // Each ending comes with the length of the shortest root that it may leave.
         let (root, shortest) = match word {
             [root @ .., b'i', b'c', b'a', b't'] if root.ends_with(b"if") => (root, 4),
-            [root @ .., b'm', b'e', b'n', b't'] | [root @ .., b'a', b'n' | b'b', b'c' | b'l'] => (root, 5),
+            [root @ .., b'm', b'e', b'n', b't'] if root.len() >= 5 => (without_final_vowel(root), 4),
+            [root @ .., b'a', b'n' | b'b', b'c' | b'l'] => (root, 5),
             [root @ .., b'i', b'o', b'n'] | [root @ .., b'e' | b'o', b'r'] | [root @ .., b'a', b't'] => (root, 4),
             [root @ .., b'i', b'z' | b's' | b'v'] | [root @ .., b'a', b'l'] => (root, 5),
             [root @ .., b'y', b's' | b'z' | b't'] => (root, 4),
@@ -94,6 +95,7 @@ mod tests {
             "optimise optimization optimizer",
             "verify verification verified",
             "process processes processing",
+            "manage management manager",
             "api apis",
         ] {
             let mut stems: Vec<_> = forms.split(' ').map(|form| Stem::of(form.as_bytes())).collect();

@@ -154,10 +154,12 @@ impl<'a> Word<'a> {
         self.text.starts_with(is_unspaced)
     }
 
+    #[inline]
     pub fn is(&self, word: &str) -> bool {
         self.text.eq_ignore_ascii_case(word)
     }
 
+    #[inline]
     pub fn is_any(&self, words: &[&str]) -> bool {
         words.iter().any(|word| self.is(word))
     }
@@ -167,6 +169,9 @@ fn word_length(text: &str, first: char) -> usize {
     let unspaced = is_unspaced(first);
     let continues = |character: char| character.is_alphanumeric() && is_unspaced(character) == unspaced;
     let ascii = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
+    if text.as_bytes().get(ascii).is_none_or(|&next| next.is_ascii() && next != b'\'') {
+        return ascii;
+    }
     let end = text[ascii..].char_indices().find(|&(offset, character)| {
         let after = &text[ascii + offset + character.len_utf8()..];
         !(continues(character) || matches!(character, '\'' | '’') && !unspaced && after.starts_with(continues))
@@ -203,6 +208,7 @@ fn pause_at(character: char, previous: Option<&Word>, after: &str, pause: Pause)
         ';' | '；' => Pause::Semicolon,
         ':' | '(' | ')' | '—' | '–' | '：' | '（' | '）' => Pause::Aside,
         '-' if pause > Pause::None && after.starts_with(' ') => Pause::Aside,
+        '/' | '*' | '+' | '&' | '→' if pause > Pause::None && after.starts_with(' ') => Pause::Comma,
         ',' | '|' | '，' | '、' | '·' | '•' => Pause::Comma,
         _ if character.is_whitespace() => Pause::Space,
         _ => Pause::None,
@@ -227,4 +233,39 @@ fn quotation_length(opener: char, after: &str, pause: Pause) -> Option<usize> {
         // An apostrophe inside a word closes nothing.
         !(matches!(closer, '\'' | '’') && after[end..].starts_with(|next: char| next.is_ascii_alphabetic()))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn generic_words_are_not_distinctive_in_any_form() {
+        let plain =
+            "use Using USED skills user's Users wants helping Tasks tools files works stuff things the don’t 42";
+        for word in plain.split(' ').chain([""]) {
+            assert!(!is_distinctive(word), "{word}");
+        }
+        for word in ["PDF", "invoices", "Jest", "Workers", "notes", "C++", "k8s", "file-upload", "請求書"] {
+            assert!(is_distinctive(word), "{word}");
+        }
+    }
+
+    #[test]
+    fn rarity_falls_with_use() {
+        let rarities = ["sourdough", "kubernetes", "database", "create", "the"].map(rarity);
+        assert!(rarities.is_sorted_by(|a, b| a > b), "{rarities:?}");
+    }
+
+    #[test]
+    fn knows_what_is_quoted() {
+        let quoted = |text| words(text).iter().filter(|word| word.is_quoted).map(|word| word.text).collect::<Vec<_>>();
+        assert_eq!(quoted("the users' files, 'it's late' and “now”"), ["it's", "late", "now"]);
+        assert_eq!(quoted("a 5\" nail"), [""; 0]);
+    }
+
+    #[test]
+    fn splits_unspaced_scripts_into_pairs() {
+        assert_eq!(stems("PDF請求書、税"), ["pdf", "請求", "求書", "税"]);
+    }
 }
