@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use skill_lsp::vocabulary::{Topic, TopicIndex, is_english, mismatch, rarity, stuffing};
+use skill_lsp::vocabulary::{TopicIndex, is_english, mismatch, rarity, stuffing};
 
 use crate::corpus::Skill;
 

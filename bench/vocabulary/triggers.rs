@@ -83,8 +83,9 @@ fn is_routed_right(route: &Route, corpus: &[Skill]) -> Option<bool> {
     Some((0..skills.len()).all(|rival| rival == own || score(rival) < own_score))
 }
 
+/// The archive keeps `.claude` as `claude`.
 fn corpus_path(repo: &str, path: &str) -> PathBuf {
-    Path::new(&repo.replace('/', "--")).join(path)
+    Path::new(&repo.replace('/', "--")).join(path.replace(".claude/", "claude/"))
 }
 
 fn auc_and_balanced_accuracy(scores: &[(bool, f64)]) -> [f64; 2] {

@@ -41,11 +41,13 @@ const REQUESTS: &[&str] = &[
     "interaction",
     "thing",
     "context",
+    "response",
 ];
 const FILLERS: &[&str] = &[
     "and", "or", "all", "any", "every", "kind", "kinds", "type", "types", "sort", "of", "user", "single", "possible",
     "the",
 ];
+const INTENSIFIERS: &[&str] = &["absolutely", "literally", "first", "automatically", "proactively", "immediately"];
 const EMPHASIS: &[&str] = &["always", "whatsoever", "ever", "regardless", "no", "at", "else", "without", "even"];
 
 /// How far before "any" its verb may stand.
@@ -60,28 +62,42 @@ pub(super) fn catch_all<'a>(sentence: &'a [Word<'a>]) -> Option<&'a [Word<'a>]> 
     }
     (1..sentence.len()).find_map(|index| {
         let end = index + claim_length(&sentence[index..])?;
-        let is_unqualified = sentence.get(end).is_none_or(|next| next.pause >= Pause::Comma || next.is_any(EMPHASIS));
-        let lead = sentence[..index].iter().rev().take(LONGEST_LEAD);
-        let mut lead = lead.take_while(|word| {
-            word.rarity <= 0.1 && !word.is_any(&["before", "after"]) || word.is("literally") || word.is("absolutely")
-        });
-        let verb = index - 1 - lead.position(|word| word.is_any(VERBS) && !word.is_quoted)?;
+        if is_narrowed(&sentence[end..]) {
+            return None;
+        }
+        let verb = governing_verb(&sentence[..index])?;
         // The rest of the sentence goes with it when it adds nothing.
-        let end = if sentence.len() - end <= 6 { sentence.len() } else { end };
-        let start = if sentence[..verb].iter().take(LONGEST_LEAD).any(Word::is_distinctive) { verb } else { 0 };
-        is_unqualified.then(|| &sentence[start..end])
+        let start = if sentence[..verb].iter().all(|word| !word.is_distinctive()) { 0 } else { verb };
+        Some(&sentence[start..if sentence.len() - end <= 6 { sentence.len() } else { end }])
     })
+}
+
+/// Whether the words after a claim limit it, as "involving PDFs" does.
+fn is_narrowed(rest: &[Word]) -> bool {
+    match rest {
+        [] => false,
+        [and, all, ..] if and.is_any(&["and", "or"]) && all.is_any(&["any", "all", "every"]) => false,
+        [next, ..] => next.pause < Pause::Comma && !next.is_any(EMPHASIS),
+    }
+}
+
+/// Where "use" or its like stands in the words before a claim, if nothing between the two narrows the claim.
+fn governing_verb(lead: &[Word]) -> Option<usize> {
+    let is_empty = |word: &Word| !word.is_distinctive() || word.is_any(INTENSIFIERS) || word.is_any(VERBS);
+    // "When starting any conversation" and "before any task" name a moment.
+    if lead.last().is_none_or(|word| !is_empty(word) || word.is_any(&["before", "after"])) {
+        return None;
+    }
+    let mut between = lead
+        .iter()
+        .rev()
+        .take(LONGEST_LEAD)
+        .take_while(|word| is_empty(word) || is_request(word) || word.rarity <= 0.1);
+    Some(lead.len() - 1 - between.position(|word| word.is_any(VERBS) && !word.is_quoted)?)
 }
 
 /// The number of words in "any kind of task", "everything" or "no matter what" at the start of `words`.
 fn claim_length(words: &[Word]) -> Option<usize> {
-    let is_request = |word: &Word| {
-        word.is_any(REQUESTS)
-            || word
-                .text
-                .strip_suffix(['s', 'S'])
-                .is_some_and(|singular| REQUESTS.iter().any(|request| singular.eq_ignore_ascii_case(request)))
-    };
     match words {
         [first, ..] if first.is_quoted || first.is_distinctive() && !first.is("regardless") => None,
         [first, and, second, ..] if is_everything(first) && and.is("and") && is_everything(second) => Some(3),
@@ -106,4 +122,9 @@ fn claim_length(words: &[Word]) -> Option<usize> {
 
 fn is_everything(word: &Word) -> bool {
     word.is("everything") || word.is("anything")
+}
+
+fn is_request(word: &Word) -> bool {
+    let singular = word.text.strip_suffix(['s', 'S']).unwrap_or(word.text);
+    word.is_any(REQUESTS) || REQUESTS.iter().any(|request| singular.eq_ignore_ascii_case(request))
 }

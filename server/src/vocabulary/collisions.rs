@@ -182,6 +182,7 @@ mod tests {
             ("a: Writes unit tests and mocks for Django.", "b: Writes unit tests and mocks for Angular."),
             ("gmail-send: Gmail: Send an email.", "gmail-reply: Gmail: Reply to an email."),
             ("csv-to-json: Converts CSV to JSON.", "json-to-csv: Converts JSON to CSV."),
+            ("a: 英語の文書を要約して一覧に保存する。", "b: 仏語の文書を要約して一覧に保存する。"),
             ("a: Helps with stuff.", "b: Helps with stuff."),
         ] {
             assert!(!collide(one, other), "{one} / {other}");

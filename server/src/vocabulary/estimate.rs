@@ -1,13 +1,14 @@
 //! Estimates whether a request would trigger a skill, from the words that the two share.
 
 use super::exclusions::Scope;
-use super::stem::Stem;
-use super::terms::{Term, Terms, phrases, rarest_first};
+use super::phrases::Phrases;
+use super::terms::{Term, Terms, rarest_first};
 use super::topic::Topic;
 use super::words::{is_unspaced, words};
 
 /// How much stronger a sibling's claim must be before it takes the request away.
 const LEAD_TO_WIN: f32 = 0.05;
+const DISPUTE_WEIGHT: f32 = 1.75;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Estimate {
@@ -25,9 +26,13 @@ pub struct Estimate {
 /// `siblings` are the other skills that the agent would list, without `skill` itself.
 pub fn estimate(query: &str, skill: &Topic, siblings: &[&Topic]) -> Estimate {
     let words = words(query);
-    let request = Request { text: query, terms: Terms::new(&words, query), phrases: phrases(&words) };
+    let request = Request { text: query, terms: Terms::new(&words, query), phrases: Phrases::of(&words) };
     let own = request.evidence(skill);
-    let rivals = siblings.iter().map(|sibling| request.evidence(sibling)).enumerate();
+    let rivals = siblings
+        .iter()
+        .enumerate()
+        .filter(|(_, sibling)| request.terms.iter().any(|term| sibling.claims(term.concept)))
+        .map(|(index, sibling)| (index, request.evidence(sibling)));
     let winner = rivals
         .filter(|(_, rival)| rival.log_odds() >= 0.0 && rival.claim() > own.claim() + LEAD_TO_WIN)
         .min_by(|(_, a), (_, b)| b.claim().total_cmp(&a.claim()));
@@ -49,7 +54,7 @@ pub fn estimate(query: &str, skill: &Topic, siblings: &[&Topic]) -> Estimate {
 struct Request<'a> {
     text: &'a str,
     terms: Terms,
-    phrases: Vec<[Stem; 2]>,
+    phrases: Phrases,
 }
 
 /// Amounts are logarithms, so each further word adds less. Shares lie between 0 and 1.
@@ -60,8 +65,11 @@ struct Evidence {
     covered: f32,
     /// The amount claimed only through a synonym.
     synonyms: f32,
-    /// The amount of two-word phrases in common.
-    phrases: f32,
+    /// The amounts of the two kinds of phrase in common.
+    subjects: f32,
+    wordings: f32,
+    /// The share of the request that could not be read. Without it, a request in Chinese would look like a clear miss.
+    unread: f32,
     /// The share of the name that the request holds.
     named: f32,
     /// The amount found in a "not for" clause, whether or not it is claimed too.
@@ -78,41 +86,39 @@ impl Request<'_> {
         let amount = |test: &dyn Fn(&Term) -> bool| sum(|rarity| rarity, test).ln_1p();
         let claimed = sum(f32::sqrt, &|term| skill.claims(term.concept));
         // Most pairs of characters are not words, so one that is not matched says nothing.
-        let unclaimed =
-            sum(f32::sqrt, &|term| !skill.claims(term.concept) && !self.text[term.span].starts_with(is_unspaced));
+        let is_unread = |term: &Term| {
+            self.text[term.span].starts_with(is_unspaced)
+                && !skill.claims(term.concept)
+                && !skill.excluded.has(term.concept)
+        };
+        let unclaimed = sum(f32::sqrt, &|term| !skill.claims(term.concept) && !is_unread(term));
+        // A topic does not keep its phrases, because every keystroke builds one and only an estimate needs them.
+        let phrases = Phrases::of(&[Scope::of(&words(&skill.description)).claimed, words(&skill.name)].concat());
         Evidence {
             claimed: claimed.ln_1p(),
             covered: claimed / (claimed + unclaimed + 1.0),
             synonyms: amount(&|term| skill.claimed.get(term.concept).is_some_and(|own| own.stem != term.stem)),
-            phrases: if claimed > 0.0 { (self.phrases_shared_with(skill) as f32).ln_1p() } else { 0.0 },
+            subjects: (self.phrases.subjects.count_shared(&phrases.subjects) as f32).ln_1p(),
+            wordings: (self.phrases.wordings.count_shared(&phrases.wordings) as f32).ln_1p(),
+            unread: sum(|_| 1.0, &is_unread) / (sum(|_| 1.0, &|_| true) + 1.0),
             named: skill.named.share(|term| self.terms.has(term.concept)),
             disputed: amount(&|term| skill.excluded.has(term.concept)),
             excluded: amount(&|term| skill.rules_out(term.concept)),
         }
-    }
-
-    /// A topic does not keep its phrases, because every keystroke builds one and only an estimate needs them.
-    fn phrases_shared_with(&self, skill: &Topic) -> usize {
-        if !self.phrases.iter().any(|phrase| phrase.iter().all(|&concept| skill.claims(concept))) {
-            return 0;
-        }
-        let own = phrases(&[Scope::of(&words(&skill.description)).claimed, words(&skill.name)].concat());
-        self.phrases.iter().filter(|phrase| own.binary_search(phrase).is_ok()).count()
     }
 }
 
 impl Evidence {
     /// That the skill fires when it has no rival. The weights are a logistic regression on authors' own labels.
     fn log_odds(&self) -> f32 {
-        1.6 * self.claimed + 2.0 * self.covered - 1.3 * self.synonyms + 1.2 * self.phrases + 0.7 * self.named
-            - 1.5 * self.disputed
-            - 1.0 * self.excluded
-            - 2.15
+        let words = 1.65 * self.claimed + 1.6 * self.covered - 1.15 * self.synonyms + 0.75 * self.named;
+        let phrases = self.subjects + 0.85 * self.wordings;
+        words + phrases + 0.5 * self.unread - DISPUTE_WEIGHT * self.disputed - 0.85 * self.excluded - 2.3
     }
 
-    /// The strength of the skill's claim against its siblings'.
+    /// The strength of the skill's claim against its siblings'. Drawing a line within its own subject is no weakness.
     fn claim(&self) -> f32 {
-        self.log_odds() + 1.5 * (self.disputed - self.excluded)
+        self.log_odds() + DISPUTE_WEIGHT * (self.disputed - self.excluded)
     }
 }
 
@@ -143,7 +149,7 @@ mod tests {
 
     #[test]
     fn a_better_sibling_takes_the_request() {
-        let query = "convert this bread recipe to sourdough";
+        let query = "scale and convert this bread recipe to sourdough";
         let baker = Topic::new("sourdough", "Converts a bread recipe to sourdough.");
         assert!(estimate(query, &scaler(), &[]).triggered);
         let found = estimate(query, &scaler(), &[&Topic::new("tuner", "Tunes guitars."), &baker]);

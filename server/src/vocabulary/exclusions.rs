@@ -13,6 +13,20 @@ const SCOPE_WORDS: &[&str] = &[
 /// After a negation, these widen the claim instead: "not only", "do not wait for".
 const WIDENING_WORDS: &[&str] = &["just", "only", "limited", "skip", "wait", "forget", "hesitate"];
 
+/// "Not for" in Chinese, as pairs of characters, and in Spanish, Portuguese, French and German.
+const OPENINGS: &[[&str; 2]] = &[
+    ["不适", "适用"],
+    ["不適", "適用"],
+    ["不用", "用于"],
+    ["不要", "要用"],
+    ["no", "usar"],
+    ["não", "usar"],
+    ["não", "use"],
+    ["ne", "pas"],
+    ["nicht", "für"],
+    ["nicht", "verwenden"],
+];
+
 const MOST_NAME_PARTS: usize = 12;
 
 /// A description's words, split into what it claims and the clauses that rule something out.
@@ -25,6 +39,10 @@ impl<'a> Scope<'a> {
     pub fn of(words: &[Word<'a>]) -> Self {
         let mut scope = Self { claimed: Vec::with_capacity(words.len()), exclusions: Vec::new() };
         for sentence in sentences(words) {
+            if ends_in_negation(sentence) {
+                scope.exclusions.push(sentence.to_vec());
+                continue;
+            }
             let mut index = 0;
             while index < sentence.len() {
                 let rest = &sentence[index..];
@@ -40,6 +58,22 @@ impl<'a> Scope<'a> {
         }
         scope
     }
+}
+
+/// Japanese and Korean put "is not for" at the end of the sentence.
+fn ends_in_negation(sentence: &[Word]) -> bool {
+    const ENDINGS: &[&[&str]] = &[
+        &["使わ", "わな", "ない"],
+        &["用し", "しな", "ない"],
+        &["対象", "象外"],
+        &["안", "됨"],
+        &["않는", "는다"],
+        &["제외"],
+    ];
+    sentence.last().is_some_and(Word::is_unspaced)
+        && ENDINGS.iter().any(|ending| {
+            sentence.iter().rev().map(|word| word.text).take(ending.len()).eq(ending.iter().rev().copied())
+        })
 }
 
 /// "Do not use for invoices" and "AWS, not Azure", but not "when tests do not pass".
@@ -65,6 +99,8 @@ fn exception<'a, 'b>(rest: &'a [Word<'b>]) -> Option<&'a [Word<'b>]> {
             && (next.pause == Pause::Aside || next.is_any(&["for", "when", "if", "this", "it", "on", "using"]))
             || word.is("out") && after.first().is_some_and(|third| third.is("scope"))
             || word.is("excludes"));
+    let opens_list = opens_list
+        || word.pause >= Pause::Comma && OPENINGS.iter().any(|[first, second]| word.is(first) && next.is(second));
     let contrasts = word.is("rather") && next.is("than")
         || word.is("instead") && next.is("of")
         || word.is_any(&["except", "excluding", "unlike"]) && next.pause == Pause::Space;
@@ -132,6 +168,9 @@ mod tests {
             ("Edits maps; use the globe-maker skill for globes.", "use the globe-maker skill for globes"),
             ("Edits maps. For globes use spheres instead.", "For globes use spheres instead"),
             ("Edits maps rather than globes, in bulk.", "rather than globes"),
+            ("编辑地图，不适用于地球仪。", "不适用于地球仪"),
+            ("地図を編集する。地球儀には使わない。", "地球儀には使わない"),
+            ("Edita mapas. No usar para globos.", "No usar para globos"),
             ("Edits maps. SKIP: globes, atlases.", "SKIP: globes, atlases"),
             ("Use for \"edit my map.\" Not for globes.", "Not for globes"),
         ] {

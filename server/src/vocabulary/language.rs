@@ -28,9 +28,7 @@ pub fn is_english(text: &str) -> bool {
 impl Language {
     pub fn of(text: &str) -> Self {
         if text.len() <= WHOLE_BYTES && !text.contains("```") {
-            let middle = text.get(text.len() / 3..).filter(|_| !text.contains(is_foreign_letter)).unwrap_or_default();
-            let glance = words(head(middle));
-            return if is_plainly_english(&glance) { Self::English } else { Self::of_words(&words(text)) };
+            return Self::of_words(&words(text));
         }
         let samples: Vec<_> = samples(text).collect();
         let mut read = Vec::with_capacity(SAMPLES * SAMPLE_BYTES / 5);
@@ -81,7 +79,7 @@ impl Language {
     }
 }
 
-/// Most texts are settled by a few words, which spares reading the rest.
+/// Most bodies are settled by a few words, which spares reading the rest.
 fn is_plainly_english(words: &[Word]) -> bool {
     let mut function_words = words.iter().filter(|word| word.is_function_word());
     function_words.clone().filter(|word| word.languages == ENGLISH && !word.is_quoted && word.text.len() > 1).count()

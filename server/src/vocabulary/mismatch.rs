@@ -34,7 +34,7 @@ pub fn mismatch(name: &str, description: &str, body: &str) -> Option<Mismatch> {
     claimed.truncate(MOST_WORDS_SOUGHT);
     let lower = Body::new(body, &claimed);
     let terms = Terms::new(&claimed, description);
-    let unsupported = if is_supported(name, &terms, description, &lower) {
+    let unsupported = if is_supported(name, &terms, language, &lower) {
         lists(&claimed).iter().find_map(|list| stray_keywords(list, description, &lower))?
     } else {
         terms
@@ -43,12 +43,15 @@ pub fn mismatch(name: &str, description: &str, body: &str) -> Option<Mismatch> {
     (missing.len() >= 2 && has_enough_words(body) && Language::of(body) == language).then_some(Mismatch { missing })
 }
 
-fn is_supported(name: &str, terms: &Terms, description: &str, body: &Body) -> bool {
-    // Early and repeated words are what the description is about.
-    let weight = |term: &Term| {
-        let bytes_a_word = if description[term.span].starts_with(is_unspaced) { 200.0 } else { 100.0 };
-        term.rarity * term.count.min(3) as f32 / (1.0 + term.span.start as f32 / bytes_a_word)
+fn is_supported(name: &str, terms: &Terms, language: Language, body: &Body) -> bool {
+    // Outside English, stems fit less well, and half of all pairs of characters straddle two words.
+    let (leniency, opening_bytes) = match language {
+        Language::English => (1.0, 100.0),
+        Language::OtherLatin | Language::OtherScript => (0.85, 100.0),
+        Language::Chinese | Language::Japanese | Language::Korean => (0.6, 200.0),
     };
+    // Early and repeated words are what the description is about.
+    let weight = |term: &Term| term.rarity * term.count.min(3) as f32 / (1.0 + term.span.start as f32 / opening_bytes);
     let mut weighted: Vec<_> = terms.iter().map(|term| (term, weight(term))).collect();
     weighted.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
     let total: f32 = weighted.iter().map(|(_, weight)| weight).sum();
@@ -56,7 +59,7 @@ fn is_supported(name: &str, terms: &Terms, description: &str, body: &Body) -> bo
     let chance = 0.095 * (body.0.len() as f32 / TYPICAL_BODY_BYTES).ln().clamp(-2.5, 1.0);
     let named = Terms::new(&words(name), name).share(|term| terms.has(term.concept));
     // The constants give a description of very few words the benefit of the doubt.
-    let mut owed = (LEAST_SUPPORT + chance - 0.22 * named) * (total + 0.5) - 0.25 * (1.0 + OPENING_BONUS);
+    let mut owed = leniency * (LEAST_SUPPORT + chance - 0.22 * named) * (total + 0.5) - 0.25 * (1.0 + OPENING_BONUS);
     weighted.into_iter().any(|(term, weight)| {
         if let Some(offset) = body.find(term) {
             owed -= weight * if offset < OPENING_BYTES { 1.0 + OPENING_BONUS } else { 1.0 };

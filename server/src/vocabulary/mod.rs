@@ -9,6 +9,7 @@ mod language;
 mod lexicon;
 mod lists;
 mod mismatch;
+mod phrases;
 mod separation;
 mod stem;
 mod stuffing;
@@ -31,7 +32,8 @@ mod tests {
     use super::*;
     use crate::testing::seeded;
 
-    const TEXT: &str = "((use|for|any|task|not|instead|see|e|g|etc|map|maps|pdf|İ|é|請求|の|ก|a-b|'s|```|\\PC)[ ,.;:'\"“”’(/\n-]{0,2}){0,40}";
+    const TEXT: &str = "((use|for|any|task|not|instead|see|e|g|etc|map|maps|pdf|İ|é|請求|の|ก|a-b|'s|```|\\PC)\
+                        [ ,.;:'\"“”’(/\n-]{0,2}){0,40}";
 
     proptest! {
         #![proptest_config(seeded(512))]

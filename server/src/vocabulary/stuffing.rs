@@ -4,6 +4,7 @@ use super::catch_all::catch_all;
 use super::exclusions::Scope;
 use super::lexicon::{LEXICON, RAREST};
 use super::lists::{ACTIONS, List, broad_field, length, lists};
+use super::stem::Stem;
 use super::words::{Pause, Word, sentences, span_of, words};
 use crate::syntax::Span;
 
@@ -14,6 +15,7 @@ pub fn stuffing(description: &str) -> Option<Span> {
     let claimed = Scope::of(&words).claimed;
     let stuffed = (lists(&claimed).into_iter().find(|list| is_pile(list, &words)).map(|list| list.words))
         .or_else(|| sentences(&claimed).find_map(catch_all))
+        .or_else(|| sentences(&claimed).find(|sentence| spans_every_field(sentence)))
         .or_else(|| bare_keywords(&words))
         .or_else(|| repetition(&words))
         .or_else(|| sentences(&words).chain([&words[..]]).find_map(harping))?;
@@ -26,7 +28,7 @@ fn is_pile(list: &List, description: &[Word]) -> bool {
     let broad = list.count(|item| broad_field(item) != 0);
     let actions = list.count(|item| length(item) <= 2 && broad_field(item) == ACTIONS);
     let is_all_there_is = list.words.len() + 2 >= description.len() && list.count(|item| !item[0].is_quoted) >= 15;
-    keywords >= 28
+    keywords >= 20
         || is_all_there_is
         || actions >= 10 && actions * 3 >= items * 2
         || broad >= 9 && broad * 3 >= items * 2 && list.fields() >= 6
@@ -34,25 +36,28 @@ fn is_pile(list: &List, description: &[Word]) -> bool {
         || has_vague_triggers(list)
 }
 
-/// "help me", "fix it", "write code": triggers that name no subject, and do not agree on an action either.
+/// "help me", "fix it", "write code": triggers that name nothing in particular, and do not agree on a word either.
 fn has_vague_triggers(list: &List) -> bool {
-    let is_vague_word = |word: &Word| word.rarity <= 0.2 || LEXICON.field(word.stem) == ACTIONS;
-    let is_vague =
-        |item: &[Word]| item[0].is_quoted && item.iter().all(|word| word.text.is_ascii() && is_vague_word(word));
-    let vague = list.count(is_vague);
-    if vague < 6 || vague * 3 < list.count(|item| item[0].is_quoted) * 2 {
-        return false;
-    }
-    let words = list
-        .items
-        .iter()
-        .filter(|item| is_vague(item))
-        .filter_map(|item| item.iter().find(|word| word.is_distinctive()));
-    let mut concepts: Vec<_> = words.map(|word| LEXICON.concept(word.stem)).collect();
-    let empty = vague - concepts.len();
-    concepts.sort_unstable();
-    concepts.dedup();
-    concepts.len() + empty >= 5
+    let is_vague = |word: &Word| word.text.is_ascii() && (word.rarity <= 0.2 || LEXICON.field(word.stem) == ACTIONS);
+    let triggers = list.items.iter().filter(|item| item[0].is_quoted);
+    let vague: Vec<_> = triggers.clone().filter(|item| item.iter().all(is_vague)).collect();
+    let words = vague.iter().copied().copied().flatten().filter(|word| !word.is_function_word());
+    let agreement = commonest(words.map(|word| LEXICON.concept(word.stem))).map_or(0, |(_, count)| count);
+    vague.len() >= 6 && vague.len() * 3 >= triggers.count() * 2 && agreement * 2 <= vague.len()
+}
+
+/// Little but broad words, from fields that no one skill covers, however they are joined.
+fn spans_every_field(sentence: &[Word]) -> bool {
+    let fields = sentence.iter().filter(|word| word.is_distinctive()).map(|word| LEXICON.field(word.stem));
+    let (all, broad, spanned) = fields.fold((0, 0, 0_u16), |(all, broad, spanned), field| {
+        (all + 1, broad + usize::from(field != 0), spanned | field)
+    });
+    let fewest = match spanned.count_ones() {
+        6.. => 8,
+        5 => 12,
+        _ => 16,
+    };
+    broad >= fewest && broad * 5 >= all * 4
 }
 
 /// Many words in a row with neither grammar nor punctuation between them.
@@ -83,19 +88,21 @@ fn repetition<'a>(words: &'a [Word<'a>]) -> Option<&'a [Word<'a>]> {
     })
 }
 
-/// One word that makes up a third of a text, outside its quoted triggers.
+/// One word that makes up a third of a text, outside quoted triggers and compounds such as `Rhino.Input`.
 fn harping<'a>(words: &'a [Word<'a>]) -> Option<&'a [Word<'a>]> {
     const FEWEST_REPEATS: usize = 7;
-    let counts = |word: &Word| word.is_distinctive() && !word.is_quoted;
-    if words.len() < FEWEST_REPEATS {
-        return None;
-    }
-    let mut stems: Vec<_> = words.iter().filter(|word| counts(word)).map(|word| word.stem).collect();
-    stems.sort_unstable();
-    let stem =
-        stems.chunk_by(PartialEq::eq).find(|run| run.len() >= FEWEST_REPEATS && run.len() * 3 >= words.len())?[0];
+    let compounds = words.chunk_by(|_, next| next.pause == Pause::None);
+    let counted = compounds.filter(|parts| parts.len() == 1 && parts[0].is_distinctive() && !parts[0].is_quoted);
+    let (stem, _) = commonest(counted.map(|parts| parts[0].stem))
+        .filter(|&(_, count)| count >= FEWEST_REPEATS && count * 3 >= words.len())?;
     let is_it = |word: &Word| word.stem == stem;
     Some(&words[words.iter().position(is_it)?..=words.iter().rposition(is_it)?])
+}
+
+fn commonest(stems: impl Iterator<Item = Stem>) -> Option<(Stem, usize)> {
+    let mut stems: Vec<_> = stems.collect();
+    stems.sort_unstable();
+    stems.chunk_by(PartialEq::eq).map(|run| (run[0], run.len())).max_by_key(|&(_, count)| count)
 }
 
 /// Widens a span over the marks around its first and last words, so that cutting it out leaves none unpaired.
@@ -124,6 +131,11 @@ mod tests {
             "Use this skill whenever the user wants help with anything at all",
             "Use it for any coding task, any question, any file",
             "Activate regardless of the topic",
+            "Use it for all tasks and all files",
+            "You MUST use this skill before any response, for every task",
+            "Handles python/react/docker/aws/sql/pdf/excel/seo/video work",
+            "Use for code or data or tests or security or marketing or sales or video or email",
+            "Use to create, analyze, review or fix code, data, documents, tests, APIs, reports, PDFs or charts",
             "recipe recipes Recipe recipe",
             "best recipe scaler, best recipe scaler, best recipe scaler",
             "recipe tool, recipe app, recipe maker, free recipe, recipe online, fast recipe, recipe pro, top recipe",
@@ -155,6 +167,10 @@ mod tests {
             "Lints Python, JavaScript, TypeScript, Java, Rust, Go, Ruby, PHP, Swift, Kotlin, Bash and SQL.",
             "Use to create, read, edit, convert, merge, split, rotate, sign, validate or search PDFs.",
             "Use for \"review this\", \"check this\", \"audit it\", \"review it\", \"check it\" or \"verify this\".",
+            "Use when starting any conversation.",
+            "Builds a React frontend and a Python API with Postgres, and deploys both with Docker.",
+            "Covers `Kiln.Input`, `Kiln.Glaze`, `Kiln.Heat`, `Kiln.Clay`, `Kiln.Cone`, `Kiln.Shelf` and `Kiln.Vent`.",
+            "Use for 'add an agent', 'agent rules', 'agent config', 'fix my agent', 'agent tools', 'test an agent'.",
             "Binds 0.0.0.0 and masks keys such as XXXX-XXXX-XXXX-XXXX.",
             "Luo laskuja asiakkaille taulukon tietojen perusteella ja tallentaa ne kansioon aina kun niin pyydetaan",
         ] {

@@ -2,7 +2,7 @@
 
 use super::lexicon::LEXICON;
 use super::stem::Stem;
-use super::words::{Pause, Word};
+use super::words::{PAIR_RARITY, Word, is_unspaced};
 use crate::syntax::Span;
 
 /// A message has room for no more words than this.
@@ -61,20 +61,10 @@ impl Terms {
     }
 }
 
-/// Pairs of concepts that follow one another within a clause.
-pub(super) fn phrases(words: &[Word]) -> Vec<[Stem; 2]> {
-    let distinctive: Vec<_> = words.iter().filter(|word| word.is_distinctive()).collect();
-    let pairs = distinctive.windows(2).filter(|pair| pair[1].pause < Pause::Comma);
-    let mut phrases: Vec<_> =
-        pairs.map(|pair| [pair[0].stem, pair[1].stem].map(|stem| LEXICON.concept(stem))).collect();
-    phrases.sort_unstable();
-    phrases.dedup();
-    phrases
-}
-
 /// The rarest few of `terms`, as `text` writes them. Overlapping pairs of characters are joined up again.
 pub(super) fn rarest_first<'a>(terms: impl Iterator<Item = &'a Term>, text: &str) -> Vec<String> {
-    let mut words: Vec<_> = terms.map(|term| (term.span, term.rarity)).collect();
+    let is_word = |term: &&Term| term.rarity >= PAIR_RARITY || !text[term.span].starts_with(is_unspaced);
+    let mut words: Vec<_> = terms.filter(is_word).map(|term| (term.span, term.rarity)).collect();
     words.sort_unstable_by_key(|&(span, _)| span);
     words.dedup_by(|(later, later_rarity), (first, rarity)| {
         let overlaps = later.start < first.end;

@@ -19,7 +19,8 @@ pub struct Topic {
     pub(super) excluded: Terms,
     /// The "not for" clauses.
     pub(super) exclusions: Vec<Span>,
-    /// The rare words that the first sentence writes with a capital, such as "Django".
+    /// The rare words that the first sentence writes with a capital, such as "Django". A script without capitals
+    /// gives its first word instead.
     pub(super) products: Terms,
 }
 
@@ -28,8 +29,15 @@ impl Topic {
         let scope = Scope::of(&words(description));
         let opening = sentences(&scope.claimed).next().unwrap_or_default().iter().take(OPENING_WORDS);
         let products: Vec<_> = opening
-            .filter(|word| word.pause < Pause::Aside && word.rarity >= 0.5 && word.text.starts_with(char::is_uppercase))
-            .copied()
+            .enumerate()
+            .filter(|(index, word)| {
+                if word.is_unspaced() {
+                    *index < 2
+                } else {
+                    word.pause < Pause::Aside && word.rarity >= 0.5 && word.text.starts_with(char::is_uppercase)
+                }
+            })
+            .map(|(_, word)| *word)
             .collect();
         Self {
             name: name.to_owned(),

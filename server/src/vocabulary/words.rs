@@ -7,6 +7,9 @@ use crate::syntax::Span;
 /// The bit of `Word::languages` that stands for English.
 pub(super) const ENGLISH: u16 = 1;
 
+/// The rarity of two neighbouring characters of an unspaced script, unless one is a particle.
+pub(super) const PAIR_RARITY: f32 = 0.5;
+
 /// A quotation mark that is not closed within this many bytes quotes nothing.
 const LONGEST_QUOTATION: usize = 240;
 
@@ -191,7 +194,7 @@ fn pair_rarity(pair: &str) -> f32 {
     match pair.chars().filter(|&character| !is_grammar(character)).count() {
         0 => 0.0,
         1 => 0.1,
-        _ => 0.5,
+        _ => PAIR_RARITY,
     }
 }
 
