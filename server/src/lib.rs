@@ -4,7 +4,15 @@
 
 pub mod syntax;
 
+pub mod vocabulary;
+
 pub mod agents;
+
+pub mod skill;
+
+pub mod rules;
+
+pub mod scoring;
 
 #[cfg(test)]
 mod testing;

@@ -62,6 +62,11 @@ impl Block {
         matches!(self.kind, BlockKind::Code { .. })
     }
 
+    /// Whether the block is running text, which can be read as sentences.
+    pub fn is_text(&self) -> bool {
+        !self.is_code() && self.kind != BlockKind::Table
+    }
+
     pub fn is_item(&self) -> bool {
         matches!(self.kind, BlockKind::Item(_))
     }

@@ -6,6 +6,8 @@ pub mod frontmatter;
 mod limits;
 mod lines;
 pub mod markdown;
+pub mod prose;
+pub mod secrets;
 mod source;
 mod span;
 pub mod yaml;

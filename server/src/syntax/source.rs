@@ -59,6 +59,11 @@ impl Source {
         }
     }
 
+    /// Sets a top-level key to a value already written as YAML.
+    pub fn set_yaml(&self, key: &str, value: &str) -> Edit {
+        self.frontmatter.get(key).map_or_else(|| self.add_entry(key, value), |entry| entry.set_yaml(&self.text, value))
+    }
+
     /// Adds a top-level key with a value already written as YAML. `name` and `description` go first.
     pub fn add_entry(&self, key: &str, value: &str) -> Edit {
         let frontmatter = &self.frontmatter;

@@ -13,6 +13,14 @@ pub struct Fault {
     pub span: Span,
     /// An edit that keeps the author's words, where one is known.
     pub repair: Option<Edit>,
+    /// Whether the entry is valid YAML that means something else.
+    pub is_misreading: bool,
+}
+
+impl Fault {
+    fn new(kind: FaultKind, span: Span, repair: Option<Edit>) -> Self {
+        Self { kind, span, repair, is_misreading: false }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,6 +88,7 @@ pub(super) fn note_misreading(text: &str, block: Span, entry: &mut Entry) {
     if let Some((kind, span)) = cause {
         let meant = yaml::one_line(entry.value.as_str().filter(|_| kind == FaultKind::Unindented).unwrap_or(written));
         record_text(text, entry, kind, span, meant);
+        entry.fault = entry.fault.take().map(|fault| Fault { is_misreading: true, ..fault });
     }
 }
 
@@ -96,14 +105,14 @@ fn key_fault(text: &str, entry: &Entry) -> Option<Fault> {
     if entry.is_misindented {
         let indent = Span::new(entry.lines.start, entry.key_span.start);
         let span = Span::new(indent.start, entry.key_span.end);
-        return Some(Fault { kind: FaultKind::Indentation, span, repair: Some(Edit::delete(indent)) });
+        return Some(Fault::new(FaultKind::Indentation, span, Some(Edit::delete(indent))));
     }
     if key_of(text[entry.lines].lines().next()?)?.is_well_formed {
         return None;
     }
     let span = Span::new(entry.key_span.end, entry.separator_end);
     let separator = if text[span.end..].starts_with([' ', '\r', '\n']) { ":" } else { ": " };
-    Some(Fault { kind: FaultKind::Separator, span, repair: Some(Edit::replace(span, separator)) })
+    Some(Fault::new(FaultKind::Separator, span, Some(Edit::replace(span, separator))))
 }
 
 fn mend_value(text: &str, entry: &mut Entry) {
@@ -121,12 +130,12 @@ fn mend_value(text: &str, entry: &mut Entry) {
                 Edit::replace(Span::sized(repair.span.start - entry.lines.start, repair.span.len()), &repair.text);
             if let Some(value) = value_of(&apply_edits(&text[entry.lines], [&local])) {
                 entry.value = value;
-                entry.fault = Some(Fault { kind, span, repair: Some(repair) });
+                entry.fault = Some(Fault::new(kind, span, Some(repair)));
                 return;
             }
         }
         if starts_below || written.contains(['\n', '\r']) && entry.style == Style::Flow {
-            entry.fault = Some(Fault { kind: FaultKind::Other, span: entry.key_span, repair: None });
+            entry.fault = Some(Fault::new(FaultKind::Other, entry.key_span, None));
             return;
         }
     }
@@ -138,9 +147,9 @@ fn mend_value(text: &str, entry: &mut Entry) {
 }
 
 fn record_text(text: &str, entry: &mut Entry, kind: FaultKind, span: Span, meant: String) {
-    entry.fault = Some(Fault { kind, span, repair: None });
+    entry.fault = Some(Fault::new(kind, span, None));
     let repair = Some(entry.set_yaml(text, &yaml::quoted(&meant)));
-    entry.fault = Some(Fault { kind, span, repair });
+    entry.fault = Some(Fault::new(kind, span, repair));
     entry.value = Value::String(meant);
 }
 

@@ -1,0 +1,47 @@
+//! The rules, one a file, in folders by subject. `engine` says what a rule is.
+
+mod anti_patterns;
+mod conciseness;
+mod consequences;
+mod description;
+mod discovery;
+mod engine;
+mod examples;
+mod files;
+mod frontmatter;
+mod hazards;
+mod length;
+mod name;
+mod patches;
+mod prelude;
+mod safety;
+mod structure;
+mod subagents;
+
+use std::sync::LazyLock;
+
+pub use engine::*;
+
+/// In running order: a rule may stay silent about a cause that an earlier one has named.
+pub static SUBJECTS: [(&str, &[&Rule]); 13] = [
+    ("Discovery", discovery::RULES),
+    ("Frontmatter", frontmatter::RULES),
+    ("Name", name::RULES),
+    ("Description", description::RULES),
+    ("Length", length::RULES),
+    ("Structure", structure::RULES),
+    ("Examples", examples::RULES),
+    ("Conciseness", conciseness::RULES),
+    ("Anti-patterns", anti_patterns::RULES),
+    ("Files", files::RULES),
+    ("Hazards", hazards::RULES),
+    ("Safety", safety::RULES),
+    ("Subagents", subagents::RULES),
+];
+
+pub static RULES: LazyLock<Vec<&Rule>> =
+    LazyLock::new(|| SUBJECTS.iter().flat_map(|(_, rules)| *rules).copied().collect());
+
+pub fn find(id: &str) -> Option<&'static Rule> {
+    RULES.iter().copied().find(|rule| rule.id == id)
+}

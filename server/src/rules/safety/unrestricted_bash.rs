@@ -1,0 +1,112 @@
+use crate::rules::prelude::*;
+use crate::skill::body::commands;
+use crate::skill::tools;
+
+pub(crate) static RULE: Rule = Rule {
+    id: "unrestricted-bash",
+    summary: "`allowed-tools` pre-approves every shell command.",
+    reason: "The key grants permission rather than limiting it: while the skill is active, any command runs without a \
+        prompt. The fix grants only the programs that the body runs; others then ask first.",
+    basis: Basis::Agents,
+    impact: Impact::Fault,
+    fix: FixLevel::Unsafe,
+    scope: Scope::ClaudeSkills,
+    bad: "allowed-tools: Read Bash\n\n```sh\ngit diff recipes/\n```",
+    good: "allowed-tools: Read Bash(git diff:*)\n\n```sh\ngit diff recipes/\n```",
+    check: Check::Skill(check),
+};
+
+const MAX_GRANTS: usize = 8;
+/// Programs whose second word decides what they do.
+const WITH_SUBCOMMANDS: [&str; 16] = [
+    "git", "gh", "npm", "npx", "pnpm", "yarn", "cargo", "go", "docker", "kubectl", "uv", "pip", "python", "python3",
+    "node", "bash",
+];
+/// Shell syntax, and programs that are better asked about each time.
+const NOT_GRANTED: [&str; 21] = [
+    "if", "then", "else", "elif", "fi", "for", "do", "done", "while", "case", "esac", "export", "cd", "set", "source",
+    "sudo", "rm", "eval", "exit", "local", "sh",
+];
+
+fn check(skill: &Skill, findings: &mut Findings) {
+    let Some(entry) = skill.entry("allowed-tools") else { return };
+    if let Some(grant) = tools::grants(entry, skill.text()).iter().find(|grant| is_unrestricted(grant.text)) {
+        findings
+            .add(grant.span, "This lets Claude Code run any shell command without asking while the skill is active")
+            .fix(narrow);
+    }
+}
+
+fn is_unrestricted(grant: &str) -> bool {
+    matches!(grant, "Bash" | "Bash(*)" | "Bash(*:*)" | "Bash(:*)")
+}
+
+fn narrow(skill: &Skill) -> Vec<Fix> {
+    let Some(entry) = skill.entry("allowed-tools") else { return Vec::new() };
+    let programs = programs(skill);
+    let (level, granted) = match programs.len() {
+        1..=MAX_GRANTS => (FixLevel::Unsafe, programs.iter().map(|program| format!("Bash({program}:*)")).collect()),
+        _ => (FixLevel::Template, vec![format!("Bash({}:*)", todo("each program that may run unasked"))]),
+    };
+    let kept = tools::grants(entry, skill.text())
+        .into_iter()
+        .map(|grant| grant.text.to_owned())
+        .filter(|grant| !is_unrestricted(grant));
+    let list = kept.chain(granted).collect::<Vec<_>>().join(" ");
+    vec![Fix::new(level, "Grant only the programs that the skill runs", [entry.set_text(skill.text(), &list)])]
+}
+
+/// The programs that open the lines of shell blocks and load-time commands.
+fn programs(skill: &Skill) -> Vec<String> {
+    let text = skill.text();
+    let blocks =
+        skill.markdown().blocks.iter().filter(|block| block.is_code() && skill.is_instruction(block.span.start));
+    let scripts = blocks
+        .filter_map(|block| text[block.span].split_once('\n'))
+        .filter(|(fence, _)| prose::has_any(fence, &["bash", "sh", "shell", "zsh"]));
+    let scripts = scripts.map(|(_, script)| script.split("<<").next().unwrap_or(script));
+    let lines =
+        scripts.flat_map(str::lines).chain(commands::load_commands(&skill.source).map(|found| &text[found.command]));
+    let margin = |line: &str| line.len() - line.trim_start().len();
+    let mut programs = Vec::new();
+    let mut continues = false;
+    for line in lines {
+        let mut words = line.trim_start().trim_start_matches("$ ").split_whitespace();
+        let is_continuation = std::mem::replace(&mut continues, line.trim_end().ends_with('\\')) || margin(line) > 3;
+        let is_word = |word: &&str| {
+            word.starts_with(|c: char| c.is_ascii_lowercase() || c == '.')
+                && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./".contains(c))
+        };
+        let Some(program) =
+            words.next().filter(is_word).filter(|program| !is_continuation && !NOT_GRANTED.contains(program))
+        else {
+            continue;
+        };
+        let program = match words.next().filter(is_word) {
+            Some(second) if WITH_SUBCOMMANDS.contains(&program) => format!("{program} {second}"),
+            // A bare interpreter would grant everything again.
+            _ if WITH_SUBCOMMANDS.contains(&program) => continue,
+            _ => program.to_owned(),
+        };
+        if !programs.contains(&program) {
+            programs.push(program);
+        }
+    }
+    programs
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_grant_comes_from_the_body() {
+        assert_fixed(&RULE, RULE.bad, "allowed-tools: Read Bash(git diff:*)\n");
+        assert_fixed(
+            &RULE,
+            "allowed-tools: Bash\n\n```bash\npython scripts/weigh.py \\\n  flour\nrm out\n```",
+            "allowed-tools: Bash(python scripts/weigh.py:*)\n",
+        );
+        assert_fixed(&RULE, "allowed-tools: Bash", "[TODO: ");
+    }
+}

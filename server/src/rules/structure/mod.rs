@@ -1,0 +1,8 @@
+//! The sections that each type of skill needs.
+
+mod missing_section;
+mod vague_integration;
+
+use super::engine::Rule;
+
+pub(super) static RULES: &[&Rule] = &[&missing_section::RULE, &vague_integration::RULE];

@@ -1,0 +1,180 @@
+//! The places where a body names a file, and which bundled files an agent can reach through them.
+
+use rustc_hash::FxHashSet;
+
+use crate::skill::{BundledFile, Skill};
+use crate::syntax::{Source, Span, prose};
+
+/// Ways of writing "this skill's folder".
+const SKILL_FOLDER: [&str; 8] = [
+    "${CLAUDE_SKILL_DIR}/",
+    "$CLAUDE_SKILL_DIR/",
+    "{baseDir}/",
+    "${SKILL_DIR}/",
+    "$SKILL_DIR/",
+    "{skill_dir}/",
+    "<skill-dir>/",
+    "<skill_dir>/",
+];
+
+pub struct Mention {
+    /// The path as written, without a fragment or a prefix for the skill's folder.
+    pub span: Span,
+    /// The path, decoded and without `./`.
+    pub path: String,
+    pub form: MentionForm,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MentionForm {
+    Link,
+    /// After a variable that names the skill's folder.
+    Anchored,
+    /// Any other word that looks like a file.
+    Bare,
+}
+
+pub(super) fn find(source: &Source) -> Vec<Mention> {
+    let text = &source.text;
+    let links = &source.markdown.links;
+    let mut mentions: Vec<_> = links.iter().filter_map(|link| of_link(text, link.span, &link.destination)).collect();
+    let linked: FxHashSet<_> = mentions.iter().map(|mention| mention.span.end).collect();
+    for span in file_like_words(&text[source.body]).map(|span| span.shifted(source.body.start)) {
+        let prefix = SKILL_FOLDER.iter().find(|prefix| text[span].starts_with(**prefix));
+        let span = Span::new(span.start + prefix.map_or(0, |prefix| prefix.len()), span.end);
+        if !linked.contains(&span.end) {
+            let form = if prefix.is_some() { MentionForm::Anchored } else { MentionForm::Bare };
+            mentions.push(Mention { span, path: normalised(&text[span]), form });
+        }
+    }
+    mentions.sort_by_key(|mention| mention.span);
+    mentions
+}
+
+fn of_link(text: &str, link: Span, destination: &str) -> Option<Mention> {
+    let written = destination.split(['#', '?']).next().filter(|path| !path.is_empty() && !path.contains(':'))?;
+    let written = SKILL_FOLDER.iter().find_map(|prefix| written.strip_prefix(prefix)).unwrap_or(written);
+    let in_link = text[link].rfind("](").and_then(|open| Some(link.start + open + text[link][open..].find(written)?));
+    // A reference-style link has its destination elsewhere.
+    let span = in_link.map_or(link, |start| Span::sized(start, written.len()));
+    let decoded = percent_encoding::percent_decode_str(written).decode_utf8_lossy();
+    Some(Mention { span, path: normalised(&decoded), form: MentionForm::Link })
+}
+
+fn normalised(path: &str) -> String {
+    let mut parts: Vec<&str> = Vec::new();
+    for part in path.trim_end_matches('/').split(['/', '\\']) {
+        match part {
+            "." => {}
+            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}
+
+/// Words that end in a dot and a short extension, with any folders and placeholders before them.
+pub fn file_like_words(text: &str) -> impl Iterator<Item = Span> {
+    let bytes = text.as_bytes();
+    let is_name = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
+    let is_path = move |byte: &&u8| is_name(byte) || b"./\\${}<>*~:%".contains(byte) || !byte.is_ascii();
+    memchr::memchr_iter(b'.', bytes).filter_map(move |dot| {
+        let extension = bytes[dot + 1..].iter().take(9).take_while(|byte| byte.is_ascii_alphanumeric()).count();
+        let end = dot + 1 + extension;
+        let goes_on = bytes.get(end).is_some_and(|next| is_name(next) || matches!(next, b'/' | b'('))
+            || bytes.get(end) == Some(&b'.') && bytes.get(end + 1).is_some_and(is_name);
+        if !(1..=8).contains(&extension) || goes_on || !bytes[dot + 1].is_ascii_alphabetic() {
+            return None;
+        }
+        let length = bytes[..dot].iter().rev().take(200).take_while(is_path).count();
+        let word = &text[text.ceil_char_boundary(dot - length)..end];
+        // Punctuation of other scripts is not ASCII either, and no part of a path.
+        let word = word.rsplit(|c: char| !c.is_ascii() && !c.is_alphanumeric()).next()?;
+        let word = word.trim_start_matches([':']).trim_start_matches("**");
+        (!word.starts_with('.') || word.contains('/')).then(|| Span::of(word, text))
+    })
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// How an agent that starts from `SKILL.md` comes to know of a bundled file.
+pub enum Reach<'a> {
+    Direct,
+    Through(&'a BundledFile),
+    Never,
+}
+
+impl Skill {
+    /// The bundled files that the body names, in the bundle's order.
+    pub fn mentioned_files(&self) -> Vec<&BundledFile> {
+        let names: FxHashSet<_> = self.body.mentions.iter().map(|mention| file_name(&mention.path)).collect();
+        self.bundle().files().iter().filter(|file| names.contains(file.name())).collect()
+    }
+
+    /// The reach of each bundled file, in the bundle's order. Any plausible mention counts.
+    pub fn reach(&self) -> impl Iterator<Item = (&BundledFile, Reach<'_>)> {
+        let bundle = self.bundle();
+        let routes = self.body.routes.get_or_init(|| self.routes());
+        bundle.files().iter().zip(routes).map(|(file, route)| match route {
+            Route::Direct => (file, Reach::Direct),
+            Route::Through(index) => (file, Reach::Through(&bundle.files()[*index])),
+            Route::Unknown => (file, Reach::Never),
+        })
+    }
+
+    fn routes(&self) -> Vec<Route> {
+        let (bundle, text) = (self.bundle(), self.text());
+        let files = bundle.files();
+        let names: FxHashSet<_> =
+            self.body.mentions.iter().map(|mention| file_name(&mention.path).to_lowercase()).collect();
+        let is_direct = |file: &BundledFile| {
+            file.is_housekeeping() || names.contains(&file.name().to_lowercase()) || is_named_loosely(text, file)
+        };
+        let mut routes: Vec<_> =
+            files.iter().map(|file| if is_direct(file) { Route::Direct } else { Route::Unknown }).collect();
+        let mut unknown: Vec<_> = (0..files.len()).filter(|&index| routes[index] == Route::Unknown).collect();
+        let mut queue: Vec<_> = (0..files.len()).filter(|&index| routes[index] == Route::Direct).collect();
+        let mut next = 0;
+        while let Some(&source) = queue.get(next).filter(|_| !unknown.is_empty()) {
+            next += 1;
+            let file = &files[source];
+            if file.is_housekeeping() || !file.is_markdown() && !file.is_script() {
+                continue;
+            }
+            let mentioned = bundle.names_mentioned_by(file);
+            unknown.retain(|&index| {
+                let is_reached = mentioned.contains(files[index].name());
+                if is_reached {
+                    routes[index] = Route::Through(source);
+                    queue.push(index);
+                }
+                !is_reached
+            });
+        }
+        routes
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Route {
+    Direct,
+    Through(usize),
+    Unknown,
+}
+
+/// By a name with spaces or no extension, by a telling stem, or by its folder as a whole.
+fn is_named_loosely(text: &str, file: &BundledFile) -> bool {
+    let found = |needle: &str, is_end: &dyn Fn(Span) -> bool| {
+        memchr::memmem::find_iter(text.as_bytes(), needle).any(|at| is_end(Span::sized(at, needle.len())))
+    };
+    let in_code = |span: Span| text[..span.start].ends_with(['`', '/', '.']) && prose::is_whole_word(text, span);
+    let is_folder_end = |span: Span| !text[span.end..].starts_with(|c: char| c.is_alphanumeric() || c == '_');
+    found(file.name(), &|_| true)
+        || !file.stem().is_empty() && found(file.stem(), &in_code)
+        || file.path.rmatch_indices('/').any(|(end, _)| {
+            let start = file.path[..end].rfind('/').map_or(0, |at| at + 1);
+            found(&file.path[start..=end], &is_folder_end)
+        })
+}

@@ -1,0 +1,258 @@
+//! The role of each heading, and the type of skill that they add up to.
+
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
+
+use crate::skill::{Skill, placeholders};
+use crate::syntax::markdown::{BlockKind, Heading, Marker};
+use crate::syntax::{Source, Span, prose};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Overview,
+    Workflow,
+    Inputs,
+    OutputFormat,
+    Rubric,
+    Examples,
+    AntiPatterns,
+    Verification,
+    QuickReference,
+    /// Any two second-level sections with no other role.
+    Details,
+    Gotchas,
+}
+
+/// A heading has a role when it holds one of its words, or the plural.
+const HEADING_WORDS: [(Role, &[&str]); 10] = [
+    (Role::Overview, &["overview", "purpose", "about", "introduction", "summary", "what this skill does", "goal"]),
+    (
+        Role::Workflow,
+        &[
+            "workflow",
+            "process",
+            "procedure",
+            "step",
+            "phase",
+            "instruction",
+            "how it works",
+            "execution flow",
+            "stage",
+        ],
+    ),
+    (Role::Inputs, &["input", "argument", "parameter", "prerequisite", "usage", "requirements", "precondition"]),
+    (Role::OutputFormat, &["output", "report", "template", "deliverable", "response format"]),
+    (Role::Rubric, &["rubric", "criteria", "scoring", "checks", "checklist"]),
+    (Role::Examples, &["example", "sample"]),
+    (
+        Role::AntiPatterns,
+        &[
+            "quality signal",
+            "anti-pattern",
+            "antipattern",
+            "anti pattern",
+            "mistake",
+            "red flag",
+            "pitfall",
+            "what not to do",
+        ],
+    ),
+    (Role::Verification, &["verification", "validation", "checklist", "verify", "validate"]),
+    (Role::QuickReference, &["quick reference", "cheat sheet", "cheatsheet", "at a glance"]),
+    (
+        Role::Gotchas,
+        &["gotcha", "pitfall", "caveat", "troubleshooting", "edge case", "common issue", "known issue", "limitation"],
+    ),
+];
+
+static ROLE_FINDER: LazyLock<(AhoCorasick, Vec<Role>)> = LazyLock::new(|| {
+    let pairs = HEADING_WORDS.iter().flat_map(|(role, words)| words.iter().map(move |word| (word, *role)));
+    let (words, roles): (Vec<&&str>, _) = pairs.unzip();
+    (AhoCorasick::builder().ascii_case_insensitive(true).build(words).expect("a few short patterns"), roles)
+});
+
+impl Role {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Overview => "Overview",
+            Self::Workflow => "Workflow",
+            Self::Inputs => "Inputs",
+            Self::OutputFormat => "Output Format",
+            Self::Rubric => "Rubric",
+            Self::Examples => "Examples",
+            Self::AntiPatterns => "Anti-Patterns",
+            Self::Verification => "Verification Checklist",
+            Self::QuickReference => "Quick Reference",
+            Self::Details => "Details",
+            Self::Gotchas => "Gotchas",
+        }
+    }
+
+    pub fn of_title(title: &str) -> impl Iterator<Item = Self> {
+        let (finder, roles) = &*ROLE_FINDER;
+        finder.find_overlapping_iter(title).filter_map(move |found| {
+            let plural = usize::from(title[found.end()..].starts_with(['s', 'S']));
+            prose::is_whole_word(title, Span::new(found.start(), found.end() + plural))
+                .then(|| roles[found.pattern().as_usize()])
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum SkillType {
+    Auditor,
+    Generator,
+    Methodology,
+    Reference,
+}
+
+impl SkillType {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auditor => "auditor",
+            Self::Generator => "generator",
+            Self::Methodology => "methodology",
+            Self::Reference => "reference",
+        }
+    }
+
+    pub fn with_article(self) -> String {
+        format!("{} {}", if self == Self::Auditor { "an" } else { "a" }, self.name())
+    }
+
+    pub fn required_sections(self) -> &'static [Role] {
+        use Role::*;
+        match self {
+            Self::Auditor => &[Workflow, Rubric, OutputFormat, Examples],
+            Self::Generator => &[Workflow, Inputs, OutputFormat, Examples],
+            Self::Methodology => &[Overview, Workflow, AntiPatterns, Examples, Verification],
+            Self::Reference => &[Overview, QuickReference, Details, Gotchas],
+        }
+    }
+
+    /// The type with most signals. Ties go to the earlier type, and no signal at all means methodology.
+    pub fn of(skill: &Skill) -> Self {
+        const AUDITS: [&str; 6] = ["audit", "review", "grade", "rate", "score", "lint"];
+        const GENERATES: [&str; 6] = ["generate", "create", "scaffold", "write", "build", "draft"];
+        let sections = &skill.body.sections;
+        let blocks = |kind| skill.markdown().blocks.iter().filter(move |block| block.kind == kind).count();
+        let verb = |verbs| 2 * usize::from(skill.description.as_ref().is_some_and(|text| text.has_main_verb(verbs)));
+        let count = |signals: &[bool]| signals.iter().filter(|signal| **signal).count();
+        let has_steps = sections.step_headings >= 2;
+        let has_procedure = has_steps || blocks(BlockKind::Item(Marker::Number)) >= 3;
+        let is_rubric =
+            |heading: &Heading| prose::has_any(&skill.text()[heading.title], &["rubric", "scoring", "criteria"]);
+        let is_inputs =
+            |heading: &Heading| prose::has_any(&skill.text()[heading.title], &["input", "inputs", "arguments"]);
+        let headings = |role| sections.filled(role).map(|index| &skill.markdown().headings[index]);
+        let points = [
+            (Self::Auditor, verb(&AUDITS) + count(&[headings(Role::Rubric).any(is_rubric)])),
+            (Self::Generator, verb(&GENERATES) + count(&[headings(Role::Inputs).any(is_inputs)])),
+            (
+                Self::Methodology,
+                count(&[has_steps, blocks(BlockKind::Item(Marker::Checkbox)) >= 3, sections.has(Role::AntiPatterns)]),
+            ),
+            (
+                Self::Reference,
+                count(&[sections.has(Role::QuickReference), blocks(BlockKind::Table) >= 3, !has_procedure]),
+            ),
+        ];
+        let best = points.into_iter().rev().max_by_key(|(_, points)| *points).filter(|(_, points)| *points > 0);
+        best.map_or(Self::Methodology, |(skill_type, _)| skill_type)
+    }
+}
+
+pub struct Sections {
+    sections: Vec<Section>,
+    has_opening_paragraph: bool,
+    detail_sections: usize,
+    step_headings: usize,
+}
+
+struct Section {
+    heading: usize,
+    role: Role,
+    is_filled: bool,
+}
+
+impl Sections {
+    pub(super) fn new(source: &Source, placeholders: &[Span]) -> Self {
+        let markdown = &source.markdown;
+        let mut result =
+            Self { sections: Vec::new(), has_opening_paragraph: false, detail_sections: 0, step_headings: 0 };
+        let mut seen_content = Vec::new();
+        for (index, heading) in markdown.headings.iter().enumerate() {
+            let title = &source.text[heading.title];
+            let is_step = is_step_title(title);
+            let mut roles: Vec<_> = Role::of_title(title).collect();
+            roles.extend(is_step.then_some(Role::Workflow));
+            roles.dedup();
+            let is_wanted = !roles.is_empty() || heading.level == 2 && result.detail_sections < 2;
+            let content = source.text[heading.content].trim();
+            // The same sentence pasted under every required heading fills only the first.
+            let is_filled = is_wanted
+                && (heading.level == 1 || placeholders::first_in(placeholders, heading.content).is_none())
+                && super::says_something(source, placeholders, heading.content, 2)
+                && !seen_content.iter().rev().take(16).any(|seen| *seen == content);
+            seen_content.push(content);
+            let has_table = || markdown.blocks_in(heading.content).iter().any(|block| block.kind == BlockKind::Table);
+            let is_other = !roles.iter().any(|role| SkillType::Reference.required_sections().contains(role));
+            result.step_headings += usize::from(is_step && is_filled);
+            result.detail_sections += usize::from(heading.level == 2 && is_other && is_filled);
+            result.sections.extend(roles.into_iter().map(|role| Section {
+                heading: index,
+                role,
+                is_filled: is_filled && (role != Role::QuickReference || has_table()),
+            }));
+        }
+        result.has_opening_paragraph = opening_paragraph(source)
+            .is_some_and(|paragraph| super::says_something(source, placeholders, paragraph, 2));
+        result
+    }
+
+    /// Whether a section with this role has real content.
+    pub fn has(&self, role: Role) -> bool {
+        match role {
+            Role::Details => self.detail_sections >= 2,
+            Role::Overview if self.has_opening_paragraph => true,
+            _ => self.filled(role).next().is_some(),
+        }
+    }
+
+    /// Indexes into the Markdown's headings.
+    pub fn filled(&self, role: Role) -> impl Iterator<Item = usize> {
+        self.sections
+            .iter()
+            .filter(move |section| section.role == role && section.is_filled)
+            .map(|section| section.heading)
+    }
+
+    /// The first heading with this role that has nothing real beneath it.
+    pub fn hollow(&self, role: Role) -> Option<usize> {
+        self.sections.iter().find(|section| section.role == role && !section.is_filled).map(|section| section.heading)
+    }
+}
+
+/// The first paragraph before any section heading.
+pub fn opening_paragraph(source: &Source) -> Option<Span> {
+    let headings = &source.markdown.headings;
+    let has_title = headings
+        .first()
+        .is_some_and(|first| first.level == 1 || headings[1..].iter().all(|heading| heading.level > first.level));
+    let end = headings.get(usize::from(has_title)).map_or(source.body.end, |heading| heading.span.start);
+    let blocks = source.markdown.blocks_in(Span::new(source.body.start, end));
+    blocks.iter().find(|block| block.kind == BlockKind::Paragraph).map(|block| block.span)
+}
+
+/// "Step 2", "Phase B" or "3. Convert".
+fn is_step_title(title: &str) -> bool {
+    let mut words = prose::words(title);
+    let after_number = title.trim_start_matches(|c: char| c.is_ascii_digit());
+    let is_numbered =
+        after_number.len() < title.len() && (after_number.starts_with(". ") || after_number.starts_with(')'));
+    is_numbered
+        || words.next().is_some_and(|first| prose::is_one_of(first, &["step", "phase", "stage"]))
+            && words.next().is_some_and(|second| second.len() == 1 || second.starts_with(|c: char| c.is_ascii_digit()))
+}

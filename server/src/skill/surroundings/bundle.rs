@@ -1,0 +1,191 @@
+//! The other files of a skill. Each is read when first needed, and once only.
+
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashSet;
+
+use crate::skill::body::examples::{self, Examples};
+use crate::skill::body::mentions;
+use crate::syntax::{Source, prose};
+
+/// Access to files, by `/`-separated paths from the skill's folder. `workspace` provides it.
+pub trait Files: Send + Sync {
+    fn read(&self, path: &str) -> Option<String>;
+    fn size(&self, path: &str) -> u64;
+    /// The path may lead out of the skill's folder.
+    fn exists(&self, path: &str) -> bool;
+}
+
+#[derive(Clone)]
+pub struct Bundle {
+    /// Sorted by path. The `SKILL.md` itself is not among them.
+    files: Vec<BundledFile>,
+    access: Arc<dyn Files>,
+}
+
+#[derive(Clone, Default)]
+pub struct BundledFile {
+    pub path: String,
+    text: OnceLock<Option<Arc<str>>>,
+    line_count: OnceLock<usize>,
+    mentioned_names: OnceLock<FxHashSet<String>>,
+    examples: OnceLock<Option<Arc<Examples>>>,
+}
+
+/// A change to a file other than the text being edited. Paths start from the skill's folder.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum FileChange {
+    /// Creates a file, or replaces the text of a bundled one.
+    Write {
+        path: String,
+        text: String,
+    },
+    Move {
+        from: String,
+        to: String,
+    },
+}
+
+impl Bundle {
+    pub fn new(mut paths: Vec<String>, access: Arc<dyn Files>) -> Self {
+        paths.sort_unstable();
+        Self { files: paths.into_iter().map(|path| BundledFile { path, ..BundledFile::default() }).collect(), access }
+    }
+
+    pub fn files(&self) -> &[BundledFile] {
+        &self.files
+    }
+
+    pub fn get(&self, path: &str) -> Option<&BundledFile> {
+        self.search(path).ok().map(|index| &self.files[index])
+    }
+
+    pub fn files_under(&self, folder: &str) -> &[BundledFile] {
+        let prefix = format!("{}/", folder.trim_end_matches('/'));
+        let rest = &self.files[self.search(&prefix).unwrap_or_else(|index| index)..];
+        &rest[..rest.partition_point(|file| file.path.starts_with(&prefix))]
+    }
+
+    pub fn has_folder(&self, folder: &str) -> bool {
+        !self.files_under(folder).is_empty()
+    }
+
+    pub fn has_references(&self) -> bool {
+        self.has_folder("references") || self.has_folder("reference")
+    }
+
+    pub fn ships_eval_set(&self) -> bool {
+        self.has_folder("evals") || self.has_folder("eval") || self.get("references/EVAL.md").is_some()
+    }
+
+    /// Whether there is a file or folder at a path, which may lead out of the skill.
+    pub fn exists(&self, path: &str) -> bool {
+        self.get(path).is_some() || self.has_folder(path) || self.access.exists(path)
+    }
+
+    pub fn size(&self, file: &BundledFile) -> u64 {
+        self.access.size(&file.path)
+    }
+
+    pub fn text<'a>(&self, file: &'a BundledFile) -> Option<&'a str> {
+        file.text.get_or_init(|| self.access.read(&file.path).map(Arc::from)).as_deref()
+    }
+
+    pub fn line_count(&self, file: &BundledFile) -> usize {
+        *file
+            .line_count
+            .get_or_init(|| memchr::memchr_iter(b'\n', self.text(file).unwrap_or_default().as_bytes()).count())
+    }
+
+    /// The names, without folders, of the files that a bundled file mentions.
+    pub fn names_mentioned_by<'a>(&self, file: &'a BundledFile) -> &'a FxHashSet<String> {
+        file.mentioned_names.get_or_init(|| {
+            let text = self.text(file).unwrap_or_default();
+            mentions::file_like_words(text).map(|span| mentions::file_name(&text[span]).to_owned()).collect()
+        })
+    }
+
+    /// The examples of a bundled document, if it holds a pair or says that it has examples.
+    pub fn examples_in<'a>(&self, file: &'a BundledFile) -> Option<&'a Examples> {
+        let read = || {
+            let text = self.text(file).filter(|text| examples::may_hold_pair(text) || file.is_named_examples())?;
+            let source = Source::parse(text.to_owned()).ok()?;
+            Some(Arc::new(Examples::new(&source, &[])))
+        };
+        file.examples.get_or_init(read).as_deref()
+    }
+
+    /// The bundle as it will be once files are written.
+    pub fn after(&self, changes: &[FileChange]) -> Self {
+        let mut bundle = self.clone();
+        for change in changes {
+            let FileChange::Write { path, text } = change else { continue };
+            let text = OnceLock::from(Some(Arc::from(text.as_str())));
+            let file = BundledFile { path: path.clone(), text, ..BundledFile::default() };
+            match bundle.search(path) {
+                Ok(index) => bundle.files[index] = file,
+                Err(index) => bundle.files.insert(index, file),
+            }
+        }
+        bundle
+    }
+
+    fn search(&self, path: &str) -> Result<usize, usize> {
+        self.files.binary_search_by(|file| file.path.as_str().cmp(path))
+    }
+}
+
+impl BundledFile {
+    pub fn name(&self) -> &str {
+        mentions::file_name(&self.path)
+    }
+
+    pub fn stem(&self) -> &str {
+        self.name().split('.').next().unwrap_or_default()
+    }
+
+    pub fn extension(&self) -> &str {
+        self.name().rsplit_once('.').map_or("", |(_, extension)| extension)
+    }
+
+    pub fn is_markdown(&self) -> bool {
+        self.extension().eq_ignore_ascii_case("md")
+    }
+
+    pub fn is_script(&self) -> bool {
+        matches!(self.extension(), "py" | "sh" | "bash" | "js" | "mjs" | "cjs" | "ts" | "ps1" | "rb")
+    }
+
+    /// Whether the file is for people and tools, so that an agent has no reason to read it.
+    pub fn is_housekeeping(&self) -> bool {
+        const FOLDERS: [&str; 6] = ["evals", "eval", "tests", "test", "fixtures", "__tests__"];
+        const STEMS: [&str; 17] = [
+            "license",
+            "licence",
+            "notice",
+            "copying",
+            "readme",
+            "changelog",
+            "installation",
+            "contributing",
+            "__init__",
+            "requirements",
+            "package",
+            "package-lock",
+            "pyproject",
+            "manifest",
+            "metadata",
+            "eval",
+            "evals",
+        ];
+        self.path.split('/').any(|part| part.starts_with('.') || FOLDERS.contains(&part))
+            || prose::is_one_of(self.stem(), &STEMS)
+            || self.name().starts_with("test_")
+            || self.path == "agents/openai.yaml"
+            || matches!(self.extension(), "lock" | "sig")
+    }
+
+    fn is_named_examples(&self) -> bool {
+        prose::has_any(&self.path, &["example", "examples", "sample", "samples"])
+    }
+}

@@ -1,0 +1,126 @@
+//! The saved skills under one root, indexed once so that a keystroke does no library-wide work.
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+use super::Location;
+use crate::agents::{Fit, Listing, ListingFit, Target};
+use crate::syntax::frontmatter::Frontmatter;
+use crate::vocabulary::{Collision, Topic, TopicIndex};
+
+pub struct Library {
+    /// Sorted by path.
+    members: Vec<Member>,
+    by_name: FxHashMap<String, Vec<usize>>,
+    topics: OnceLock<TopicIndex>,
+    /// By target.
+    fits: [OnceLock<Option<ListingFit>>; 7],
+    /// The three members with the longest descriptions.
+    largest: Vec<usize>,
+    /// Skills of the same names under the project's other roots.
+    namesakes: Vec<Namesake>,
+}
+
+/// A skill as its siblings see it.
+#[derive(Clone)]
+pub struct Member {
+    pub location: Location,
+    pub name: String,
+    pub description: String,
+    pub is_manual_only: bool,
+    /// Claude Code shows this after the description.
+    pub when_to_use: Option<String>,
+}
+
+/// A different skill with the same folder name, under another root that one agent also reads.
+pub struct Namesake {
+    pub of: PathBuf,
+    pub location: Location,
+}
+
+impl Member {
+    pub fn new(location: Location, text: &str) -> Self {
+        let frontmatter = Frontmatter::parse(text).unwrap_or_default();
+        let manual =
+            frontmatter.get("disable-model-invocation").and_then(|entry| crate::skill::keys::flag(&entry.value));
+        Self {
+            name: frontmatter.text("name").unwrap_or(location.implied_name()).to_owned(),
+            description: frontmatter.text("description").unwrap_or_default().to_owned(),
+            is_manual_only: manual == Some(true),
+            when_to_use: frontmatter.text("when_to_use").map(str::to_owned),
+            location,
+        }
+    }
+
+    /// The entry that an agent would list once any fault in the frontmatter is mended.
+    pub fn listing(&self, agent: Target) -> Option<Listing> {
+        let is_claude = matches!(agent, Target::ClaudeCode | Target::ClaudeCode20);
+        let mut description = self.description.clone();
+        description.extend(self.when_to_use.iter().filter(|_| is_claude).flat_map(|when| [" - ", when]));
+        let limit = agent.profile().max_description.and_then(|limit| description.char_indices().nth(limit));
+        description.truncate(limit.map_or(description.len(), |(at, _)| at));
+        let is_listed = !(is_claude && self.is_manual_only) && agent.overlooks(&self.location.skill_file("")).is_none();
+        is_listed.then(|| Listing { name: self.name.clone(), description, loss: None, notes: Vec::new() })
+    }
+}
+
+impl Library {
+    pub fn new(mut members: Vec<Member>, namesakes: Vec<Namesake>) -> Self {
+        members.sort_unstable_by(|a, b| a.location.path.as_os_str().cmp(b.location.path.as_os_str()));
+        let mut by_name: FxHashMap<String, Vec<usize>> = FxHashMap::default();
+        for (index, member) in members.iter().enumerate() {
+            by_name.entry(member.name.clone()).or_default().push(index);
+        }
+        let mut largest: Vec<_> = (0..members.len()).filter(|&index| !members[index].is_manual_only).collect();
+        largest.sort_by_key(|&index| std::cmp::Reverse(members[index].description.len()));
+        largest.truncate(3);
+        Self { members, by_name, topics: OnceLock::new(), fits: Default::default(), largest, namesakes }
+    }
+
+    pub fn members(&self) -> &[Member] {
+        &self.members
+    }
+
+    pub fn position(&self, path: &Path) -> Option<usize> {
+        self.members.binary_search_by(|member| member.location.path.as_os_str().cmp(path.as_os_str())).ok()
+    }
+
+    pub fn named(&self, name: &str) -> impl Iterator<Item = &Member> {
+        self.by_name.get(name).into_iter().flatten().map(|&index| &self.members[index])
+    }
+
+    pub fn namesakes_of<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = &'a Location> {
+        self.namesakes.iter().filter(move |namesake| namesake.of == path).map(|namesake| &namesake.location)
+    }
+
+    pub fn largest(&self) -> impl Iterator<Item = &Member> {
+        self.largest.iter().map(|&index| &self.members[index])
+    }
+
+    /// How the members, in order, fit an agent's listing. One that the agent does not list counts as whole.
+    pub fn fit(&self, agent: Target) -> Option<&ListingFit> {
+        let measure = || {
+            agent.profile().listing_budget?;
+            let listings: Vec<_> = self.members.iter().map(|member| member.listing(agent)).collect();
+            let fit = agent.fit_listing(&listings.iter().flatten().collect::<Vec<_>>())?;
+            let mut listed = fit.skills.iter().copied();
+            let skills =
+                listings.iter().map(|listing| listing.as_ref().and_then(|_| listed.next()).unwrap_or(Fit::Whole));
+            Some(ListingFit { skills: skills.collect(), ..fit })
+        };
+        self.fits[agent as usize].get_or_init(measure).as_ref()
+    }
+
+    /// The members whose descriptions claim the same requests, worst first.
+    pub fn collisions(&self, name: &str, description: &str, own_index: Option<usize>) -> Vec<Collision> {
+        if self.members.len() == usize::from(own_index.is_some()) {
+            return Vec::new();
+        }
+        let topics = self.topics.get_or_init(|| {
+            TopicIndex::new(self.members.iter().map(|member| Topic::new(&member.name, &member.description)).collect())
+        });
+        topics.collisions(&Topic::new(name, description), own_index)
+    }
+}
