@@ -14,5 +14,15 @@ pub mod rules;
 
 pub mod scoring;
 
+pub mod ide;
+
+pub mod workspace;
+
+pub mod report;
+
+pub mod lsp;
+
+pub mod cli;
+
 #[cfg(test)]
 mod testing;

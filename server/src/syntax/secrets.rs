@@ -75,12 +75,12 @@ pub fn find(text: &str) -> Vec<Secret> {
     secrets
 }
 
-/// The text with every secret starred out. Lengths and line breaks stay, so ranges still hold.
+/// The text with every secret crossed out. Lengths, line breaks and YAML validity stay, so ranges still hold.
 pub fn masked(text: &str) -> Cow<'_, str> {
     let mut result = Cow::Borrowed(text);
     for Secret { span, .. } in find(text) {
-        let stars = text[span].replace(|c: char| !c.is_ascii_whitespace(), "*");
-        result.to_mut().replace_range(span.range(), &stars);
+        let crosses = text[span].replace(|c: char| !c.is_ascii_whitespace(), "x");
+        result.to_mut().replace_range(span.range(), &crosses);
     }
     result
 }

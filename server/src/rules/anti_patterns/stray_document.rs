@@ -22,7 +22,7 @@ fn check(skill: &Skill, findings: &mut Findings) {
         .bundle()
         .files()
         .iter()
-        .filter(|file| prose::is_one_of(&file.path, &STRAY) && !skill.location().is_project_root)
+        .filter(|file| prose::is_one_of(&file.path, &STRAY) && !skill.bundle().is_project_root())
     {
         let (path, destination) = (file.path.clone(), format!("../{}-{}", skill.location().implied_name(), file.path));
         findings

@@ -81,7 +81,7 @@ fn check(skill: &Skill, findings: &mut Findings) {
             findings
                 .add(span, format!("`{path}` {place}, so an agent cannot open it"))
                 // Outside a repository this may be a partial copy, in which the neighbours are simply left out.
-                .impact(if is_outside && !skill.location().is_in_repository { Impact::Minor } else { RULE.impact })
+                .impact(if is_outside && !bundle.is_in_repository() { Impact::Minor } else { RULE.impact })
                 .fix(move |skill| match likely_file(skill, &wrong) {
                     Some(file) => respell(skill, FixLevel::Unsafe, &wrong, &file.path),
                     None => patches::prompt_after(

@@ -42,7 +42,7 @@ fn unmentioned(skill: &Skill) -> Vec<&BundledFile> {
     let is_for_agents = |file: &BundledFile| {
         let is_conventional =
             ["references/", "reference/", "scripts/", "assets/"].iter().any(|folder| file.path.starts_with(folder));
-        (is_conventional || !skill.location().is_project_root) && (file.is_markdown() || !has_used_script)
+        (file.is_markdown() || !has_used_script) && (is_conventional || !skill.bundle().is_project_root())
     };
     skill
         .reach()

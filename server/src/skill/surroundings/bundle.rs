@@ -83,6 +83,15 @@ impl Bundle {
         self.get(path).is_some() || self.has_folder(path) || self.access.exists(path)
     }
 
+    /// Whether the skill's folder is the top of a repository or plugin, where other files belong too.
+    pub fn is_project_root(&self) -> bool {
+        [".git", ".github", ".claude-plugin"].iter().any(|mark| self.exists(mark))
+    }
+
+    pub fn is_in_repository(&self) -> bool {
+        (0..10).any(|level| self.access.exists(&format!("{}.git", "../".repeat(level))))
+    }
+
     pub fn size(&self, file: &BundledFile) -> u64 {
         self.access.size(&file.path)
     }

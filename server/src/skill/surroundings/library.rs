@@ -24,7 +24,7 @@ pub struct Library {
 }
 
 /// A skill as its siblings see it.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Member {
     pub location: Location,
     pub name: String,
@@ -35,6 +35,7 @@ pub struct Member {
 }
 
 /// A different skill with the same folder name, under another root that one agent also reads.
+#[derive(PartialEq, Eq)]
 pub struct Namesake {
     pub of: PathBuf,
     pub location: Location,
@@ -63,6 +64,13 @@ impl Member {
         description.truncate(limit.map_or(description.len(), |(at, _)| at));
         let is_listed = !(is_claude && self.is_manual_only) && agent.overlooks(&self.location.skill_file("")).is_none();
         is_listed.then(|| Listing { name: self.name.clone(), description, loss: None, notes: Vec::new() })
+    }
+}
+
+/// The indexes follow from the members.
+impl PartialEq for Library {
+    fn eq(&self, other: &Self) -> bool {
+        self.members == other.members && self.namesakes == other.namesakes
     }
 }
 

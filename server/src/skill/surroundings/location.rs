@@ -10,7 +10,7 @@ pub enum Kind {
     Subagent,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Location {
     /// The file's absolute path.
     pub path: PathBuf,
@@ -20,16 +20,13 @@ pub struct Location {
     /// The skill's folder below the root, `/`-separated.
     pub folder: String,
     pub is_symlink: bool,
-    /// Whether the skill's folder is the top of a repository or plugin, where a README belongs.
-    pub is_project_root: bool,
-    pub is_in_repository: bool,
 }
 
 impl Location {
     pub fn new(path: PathBuf, kind: Kind, root: PathBuf) -> Self {
         let below = path.parent().and_then(|folder| folder.strip_prefix(&root).ok()).unwrap_or(Path::new(""));
         let folder = below.iter().map(OsStr::to_string_lossy).collect::<Vec<_>>().join("/");
-        Self { path, kind, root, folder, is_symlink: false, is_project_root: false, is_in_repository: false }
+        Self { path, kind, root, folder, is_symlink: false }
     }
 
     pub fn directory(&self) -> &Path {

@@ -1,0 +1,95 @@
+//! The command line. Results go to stdout, and everything else to stderr.
+
+mod batch;
+mod check;
+mod explain;
+mod preview;
+mod rate;
+
+use std::io::{ErrorKind, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::report::{Format, Page, terminal_line};
+use crate::syntax::secrets;
+
+/// A finding at or above `--fail-on`, or a failed gate.
+const FINDINGS: u8 = 1;
+/// The tool could not do the job.
+const FAILURE: u8 = 2;
+
+/// Checks, grades and repairs Agent Skills (SKILL.md files).
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Report what is wrong with each skill found, and optionally fix it
+    Check(check::Arguments),
+    /// Grade each skill found, with a patch for every finding
+    Rate(rate::Arguments),
+    /// Show what each agent puts before its model
+    Preview(preview::Arguments),
+    /// Explain a rule, or list them all
+    Explain(explain::Arguments),
+    /// Run the language server on stdin and stdout
+    Server {
+        /// Accepted for clients that pass it; stdio is the only transport
+        #[arg(long)]
+        stdio: bool,
+    },
+}
+
+pub fn main() -> ExitCode {
+    // A panic's message can quote the text that caused it, secrets included, so only its place is shown.
+    std::panic::set_hook(Box::new(|panic| {
+        let place = panic.location().map(ToString::to_string).unwrap_or_default();
+        note(&format!("error: skill-lsp has a bug at {place}; please report it"));
+    }));
+    let outcome = match Arguments::parse().command {
+        Command::Check(arguments) => check::run(&arguments),
+        Command::Rate(arguments) => rate::run(&arguments),
+        Command::Preview(arguments) => preview::run(&arguments),
+        Command::Explain(arguments) => explain::run(&arguments),
+        Command::Server { .. } => crate::lsp::serve(),
+    };
+    outcome.unwrap_or_else(|error| {
+        report_error(&error);
+        FAILURE.into()
+    })
+}
+
+/// Writes a result. Colours show only on a terminal, and a reader that stops early is no error.
+fn print(text: &str) -> Result<()> {
+    let written = match text.contains('\x1b') {
+        true if anstream::stdout().current_choice() == anstream::ColorChoice::Never => {
+            std::io::stdout().write_all(anstream::adapter::strip_str(text).to_string().as_bytes())
+        }
+        true => anstream::stdout().write_all(text.as_bytes()),
+        false => std::io::stdout().write_all(text.as_bytes()),
+    };
+    Ok(written.or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })?)
+}
+
+fn print_page(page: &Page, format: Format) -> Result<()> {
+    print(&match format {
+        Format::Markdown => page.markdown(),
+        Format::Html => page.html(),
+        Format::Text | Format::Json => page.text(),
+    })
+}
+
+fn report_error(error: &anyhow::Error) {
+    note(&format!("error: {error:#}"));
+}
+
+/// One line on stderr. There is nowhere to report a failure to write it.
+fn note(line: &str) {
+    let _ = writeln!(std::io::stderr(), "{}", terminal_line(&secrets::masked(line)));
+}

@@ -1,0 +1,32 @@
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use super::batch::{self, Selection};
+use crate::report::{Format, Page, rating};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    selection: Selection,
+    #[arg(long, default_value = "text")]
+    format: Format,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let has_failures = if arguments.format == Format::Json {
+        let batch = batch::run(&arguments.selection, |analysis, path| {
+            Ok(serde_json::to_string(&rating::json(&analysis, path))?)
+        })?;
+        super::print(&batch::skills_json(batch.results.iter().map(String::as_str)))?;
+        batch.has_failures
+    } else {
+        let page = if arguments.format == Format::Text { rating::terminal_page } else { rating::page };
+        let batch = batch::run(&arguments.selection, |analysis, path| Ok(page(&analysis, path)))?;
+        if !batch.results.is_empty() {
+            super::print_page(&Page::joined(batch.results), arguments.format)?;
+        }
+        batch.has_failures
+    };
+    Ok(if has_failures { super::FAILURE.into() } else { ExitCode::SUCCESS })
+}

@@ -1,0 +1,133 @@
+//! Quick fixes and fix-all, as workspace edits.
+
+use lsp_types::{
+    CodeAction, CodeActionKind, CodeActionOrCommand, CodeActionParams, Command, CreateFile, DocumentChangeOperation,
+    DocumentChanges, OneOf, OptionalVersionedTextDocumentIdentifier, RenameFile, ResourceOp, TextDocumentEdit,
+    TextEdit, Url, WorkspaceEdit,
+};
+use ropey::Rope;
+
+use super::commands::SHOW_PATCH;
+use super::diagnostics::diagnostic;
+use super::documents::Document;
+use super::session::{Session, Setup};
+use crate::ide::{self, Action};
+use crate::rules::Fix;
+use crate::skill::{FileChange, Skill};
+use crate::syntax::Edit;
+use crate::workspace;
+
+pub(super) const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.skill-lsp");
+
+pub(super) fn at(session: &Session, document: &Document, parameters: &CodeActionParams) -> Vec<CodeActionOrCommand> {
+    let Ok(Some(analysis)) = session.analyse(document) else { return Vec::new() };
+    let setup = session.setup();
+    let is_wanted = |kind: &CodeActionKind| {
+        parameters
+            .context
+            .only
+            .as_ref()
+            .is_none_or(|only| only.iter().any(|wanted| kind.as_str().starts_with(wanted.as_str())))
+    };
+    let mut actions = Vec::new();
+    if is_wanted(&CodeActionKind::QUICKFIX) {
+        let fixes = ide::quick_fixes(&analysis, setup.encoding.span(document.buffer.rope(), parameters.range));
+        actions.extend(fixes.into_iter().map(|action| quick_fix(setup, document, &analysis.skill, action)));
+    }
+    if is_wanted(&FIX_ALL) {
+        actions.extend(ide::fix_all(analysis).map(|edit| CodeAction {
+            title: "Apply all safe fixes".to_owned(),
+            kind: Some(FIX_ALL),
+            edit: Some(own_edit(setup, document, &[edit])),
+            ..CodeAction::default()
+        }));
+    }
+    actions.into_iter().map(CodeActionOrCommand::CodeAction).collect()
+}
+
+fn quick_fix(setup: &Setup, document: &Document, skill: &Skill, action: Action<'_>) -> CodeAction {
+    let Action { findings, fix, is_preferred } = action;
+    let edit = match (fix.file_changes.is_empty(), fix.edits.is_empty()) {
+        (true, true) => None,
+        (true, false) => Some(own_edit(setup, document, &fix.edits)),
+        (false, _) => edit_with_files(setup, document, skill, &fix),
+    };
+    // Where no edit can do it, the action says what to run.
+    let command = edit.is_none().then(|| {
+        let command = fix.command.as_deref().unwrap_or("skill-lsp check --fix --unsafe-fixes .");
+        Command::new(fix.title.clone(), SHOW_PATCH.to_owned(), Some(vec![document.uri.as_str().into(), command.into()]))
+    });
+    CodeAction {
+        diagnostics: Some(
+            findings.iter().map(|finding| diagnostic(finding, document.buffer.rope(), setup.encoding)).collect(),
+        ),
+        kind: Some(CodeActionKind::QUICKFIX),
+        is_preferred: Some(is_preferred),
+        title: fix.title,
+        edit,
+        command,
+        ..CodeAction::default()
+    }
+}
+
+/// An edit to the document alone. Where the client allows, it names the version that it is for.
+pub(super) fn own_edit(setup: &Setup, document: &Document, edits: &[Edit]) -> WorkspaceEdit {
+    let edits = text_edits(setup, document.buffer.rope(), edits);
+    if !setup.has_document_changes {
+        return WorkspaceEdit::new([(document.uri.clone(), edits)].into());
+    }
+    let edit = document_edit(document.uri.clone(), Some(document.version), edits);
+    WorkspaceEdit { document_changes: Some(DocumentChanges::Edits(vec![edit])), ..WorkspaceEdit::default() }
+}
+
+/// One undoable edit: other files are written, then the document is edited, and only then does anything move.
+fn edit_with_files(setup: &Setup, document: &Document, skill: &Skill, fix: &Fix) -> Option<WorkspaceEdit> {
+    let uri = |path: &str| Url::from_file_path(workspace::absolute(&skill.location().directory().join(path))).ok();
+    let (mut operations, mut moves) = (Vec::new(), Vec::new());
+    for change in &fix.file_changes {
+        match change {
+            FileChange::Write { path, text } => {
+                let before = skill.bundle().get(path).and_then(|file| skill.bundle().text(file));
+                if before.is_none() {
+                    let creation = CreateFile { uri: uri(path)?, options: None, annotation_id: None };
+                    operations.push(DocumentChangeOperation::Op(ResourceOp::Create(creation)));
+                }
+                // An editor's buffer has no byte order mark.
+                let [before, after] =
+                    [before.unwrap_or_default(), text].map(|text| text.trim_start_matches('\u{feff}'));
+                let edits = text_edits(setup, &Rope::from_str(before), &[Edit::between(before, after)]);
+                operations.push(DocumentChangeOperation::Edit(document_edit(uri(path)?, None, edits)));
+            }
+            FileChange::Move { from, to } => {
+                let rename = RenameFile { old_uri: uri(from)?, new_uri: uri(to)?, options: None, annotation_id: None };
+                moves.push(DocumentChangeOperation::Op(ResourceOp::Rename(rename)));
+            }
+        }
+    }
+    if !fix.edits.is_empty() {
+        let edits = text_edits(setup, document.buffer.rope(), &fix.edits);
+        operations.push(DocumentChangeOperation::Edit(document_edit(
+            document.uri.clone(),
+            Some(document.version),
+            edits,
+        )));
+    }
+    operations.extend(moves);
+    setup.has_file_operations.then(|| WorkspaceEdit {
+        document_changes: Some(DocumentChanges::Operations(operations)),
+        ..WorkspaceEdit::default()
+    })
+}
+
+fn text_edits(setup: &Setup, rope: &Rope, edits: &[Edit]) -> Vec<TextEdit> {
+    let mut edits: Vec<_> = edits.iter().collect();
+    edits.sort_by_key(|edit| edit.span);
+    edits.into_iter().map(|edit| setup.encoding.text_edit(rope, edit)).collect()
+}
+
+fn document_edit(uri: Url, version: Option<i32>, edits: Vec<TextEdit>) -> TextDocumentEdit {
+    TextDocumentEdit {
+        text_document: OptionalVersionedTextDocumentIdentifier { uri, version },
+        edits: edits.into_iter().map(OneOf::Left).collect(),
+    }
+}

@@ -1,0 +1,135 @@
+//! What the handlers share, and the two things that they all do: snapshot a document, and work off the main task.
+
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use lsp_types::{InitializeParams, PositionEncodingKind, ResourceOperationKind, Url};
+use rustc_hash::FxHashSet;
+use tokio::sync::Mutex;
+use tower_lsp::Client;
+use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
+
+use super::documents::{Document, Documents, Slot};
+use super::positions::Encoding;
+use crate::agents::Target;
+use crate::scoring::Analysis;
+use crate::skill::{Kind, Skill};
+use crate::syntax::LimitExceeded;
+use crate::workspace::{self, Loader};
+
+/// LSP's code for a valid request that could not be carried out.
+const REQUEST_FAILED: i64 = -32803;
+
+pub(super) struct Session {
+    pub client: Client,
+    pub documents: Documents,
+    setup: OnceLock<Setup>,
+    /// Held while the disk is read again, so that an older reading never replaces a newer one.
+    rereading: Mutex<()>,
+}
+
+/// What `initialize` settles.
+#[derive(Default)]
+pub(super) struct Setup {
+    pub encoding: Encoding,
+    pub has_document_changes: bool,
+    pub has_file_operations: bool,
+    pub can_watch_files: bool,
+    /// Why the client's options were ignored.
+    pub options_error: Option<String>,
+    pub root: Option<PathBuf>,
+    loader: Loader,
+}
+
+#[derive(Default, serde::Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Options {
+    targets: Vec<Target>,
+}
+
+impl Session {
+    pub fn new(client: Client) -> Self {
+        Self { client, documents: Documents::default(), setup: OnceLock::new(), rereading: Mutex::new(()) }
+    }
+
+    pub fn initialize(&self, parameters: InitializeParams) -> &Setup {
+        let (general, workspace) =
+            (parameters.capabilities.general, parameters.capabilities.workspace.unwrap_or_default());
+        let encodings = general.and_then(|general| general.position_encodings).unwrap_or_default();
+        let edits = workspace.workspace_edit.unwrap_or_default();
+        let operations = edits.resource_operations.unwrap_or_default();
+        let options = parameters.initialization_options.filter(|options| options.is_object());
+        let options = options.map_or(Ok(Options::default()), serde_json::from_value::<Options>);
+        self.setup.get_or_init(|| Setup {
+            encoding: if encodings.contains(&PositionEncodingKind::UTF8) { Encoding::Utf8 } else { Encoding::Utf16 },
+            has_document_changes: edits.document_changes == Some(true) || !operations.is_empty(),
+            has_file_operations: [ResourceOperationKind::Create, ResourceOperationKind::Rename]
+                .iter()
+                .all(|kind| operations.contains(kind)),
+            can_watch_files: workspace
+                .did_change_watched_files
+                .is_some_and(|files| files.dynamic_registration == Some(true)),
+            options_error: options.as_ref().err().map(ToString::to_string),
+            root: parameters.root_uri.as_ref().and_then(super::documents::path_of),
+            loader: Loader::new(options.unwrap_or_default().targets),
+        })
+    }
+
+    pub fn setup(&self) -> &Setup {
+        self.setup.get_or_init(Setup::default)
+    }
+
+    /// Call this before the first `await` of a handler: after it, later edits may already have been applied.
+    pub fn snapshot(&self, uri: &Url) -> Option<Document> {
+        self.documents.get(uri).map(|slot| slot.borrow().clone())
+    }
+
+    /// Runs off the main task, so that slow work stops no edit and a panic ends only this request.
+    pub async fn work<T: Send + 'static>(self: &Arc<Self>, job: impl FnOnce(&Self) -> T + Send + 'static) -> Result<T> {
+        let session = Arc::clone(self);
+        tokio::task::spawn_blocking(move || job(&session))
+            .await
+            .map_err(|_| failure("skill-lsp hit a bug; its log says where"))
+    }
+
+    /// Nothing, for a file that only has the name of a skill or an agent.
+    pub fn analyse(&self, document: &Document) -> std::result::Result<Option<Analysis>, LimitExceeded> {
+        let text = String::from(document.buffer.rope());
+        if !workspace::is_claimed(&document.location, &text) {
+            return Ok(None);
+        }
+        let surroundings = document
+            .surroundings
+            .clone()
+            .unwrap_or_else(|| self.setup().loader.surroundings(document.location.clone()));
+        Ok(Some(Analysis::new(Skill::parse(text, surroundings)?)))
+    }
+
+    /// Reads these documents' folders and libraries again, in the background. Keystrokes meanwhile use the old reading.
+    pub fn reread(self: &Arc<Self>, slots: Vec<Arc<Slot>>) {
+        let session = Arc::clone(self);
+        tokio::spawn(async move {
+            let _turn = session.rereading.lock().await;
+            let _ = session.work(move |session| session.reread_now(&slots)).await;
+        });
+    }
+
+    fn reread_now(&self, slots: &[Arc<Slot>]) {
+        let loader = &self.setup().loader;
+        let mut roots = FxHashSet::default();
+        for slot in slots {
+            let mut document = slot.borrow().clone();
+            if document.location.kind == Kind::Skill && roots.insert(document.location.root.clone()) {
+                loader.reread(&document.location.root);
+            }
+            document.surroundings = Some(loader.surroundings(document.location.clone()));
+            // This fills the lazy indexes and file caches, so that no keystroke has to.
+            let _ = self.analyse(&document);
+            slot.send_modify(|current| current.surroundings = document.surroundings);
+        }
+    }
+}
+
+pub(super) fn failure(message: impl ToString) -> Error {
+    Error { code: ErrorCode::ServerError(REQUEST_FAILED), message: message.to_string().into(), data: None }
+}

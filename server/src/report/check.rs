@@ -1,0 +1,71 @@
+//! The output of `check`.
+
+use serde::Serialize;
+
+use super::excerpt::Excerpts;
+use crate::rules::{Finding, FixLevel, Priority, Severity};
+use crate::scoring::{Analysis, Grade, Score};
+use crate::skill::{Kind, Skill};
+use crate::syntax::{Position, secrets};
+
+#[derive(Serialize)]
+pub struct SkillJson<'a, F> {
+    path: &'a str,
+    name: std::borrow::Cow<'a, str>,
+    kind: Kind,
+    score: Option<u32>,
+    grade: Option<Grade>,
+    findings: Vec<F>,
+}
+
+#[derive(Serialize)]
+pub struct FindingJson<'a> {
+    rule: &'static str,
+    severity: Severity,
+    priority: Priority,
+    message: &'a str,
+    start: Position,
+    end: Position,
+    pub(super) fix: FixLevel,
+}
+
+impl<'a, F> SkillJson<'a, F> {
+    pub(super) fn new(analysis: &'a Analysis, path: &'a str, findings: Vec<F>) -> Self {
+        let (skill, score) = (&analysis.skill, analysis.score());
+        let (score, grade) = (score.map(Score::total), score.map(Score::grade));
+        Self { path, name: secrets::masked(skill.name()), kind: skill.location().kind, score, grade, findings }
+    }
+}
+
+impl<'a> FindingJson<'a> {
+    pub(super) fn new(skill: &Skill, finding: &'a Finding) -> Self {
+        Self {
+            rule: finding.rule.id,
+            severity: finding.severity(),
+            priority: finding.priority(),
+            message: &finding.message,
+            start: skill.source.position(finding.span.start),
+            end: skill.source.position(finding.span.end),
+            fix: finding.rule.fix,
+        }
+    }
+}
+
+/// No patch is computed here, so `fix` is the best level that the rule offers.
+pub fn json<'a>(analysis: &'a Analysis, path: &'a str) -> SkillJson<'a, FindingJson<'a>> {
+    SkillJson::new(
+        analysis,
+        path,
+        analysis.findings.iter().map(|finding| FindingJson::new(&analysis.skill, finding)).collect(),
+    )
+}
+
+pub fn text(analysis: &Analysis, path: &str) -> String {
+    let excerpts = Excerpts::new(&analysis.skill, path);
+    analysis.findings.iter().map(|finding| excerpts.render(finding, "") + "\n").collect()
+}
+
+/// "1 error" or "2 errors".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,22 @@
+//! Turns results into text, Markdown, JSON and HTML. Whatever comes from a skill stays text in each.
+
+pub mod check;
+mod diff;
+mod escape;
+mod excerpt;
+pub mod explain;
+mod page;
+pub mod preview;
+pub mod rating;
+
+pub use diff::unified_diff;
+pub use escape::{markdown_text, terminal_line};
+pub use page::Page;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    Text,
+    Markdown,
+    Json,
+    Html,
+}

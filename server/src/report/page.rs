@@ -1,0 +1,133 @@
+//! A report as blocks, so that each report is written once for the terminal, Markdown and HTML.
+
+use std::fmt::Write;
+
+use anstream::adapter::strip_str;
+use askama::Template;
+
+use super::escape::code_parts;
+use super::{markdown_text, terminal_line};
+use crate::syntax::secrets;
+
+const BOLD: anstyle::Style = anstyle::Style::new().bold();
+
+#[derive(Default, Template)]
+#[template(path = "page.html")]
+pub struct Page {
+    pub title: String,
+    blocks: Vec<Block>,
+}
+
+/// Text may hold `code` in backticks, and nothing else is markup.
+pub(super) enum Block {
+    Heading(usize, String),
+    Paragraph(String),
+    List(Vec<String>),
+    /// The first row is the header.
+    Table(Vec<Vec<String>>),
+    Code(String),
+    /// Already styled for a terminal.
+    Styled(String),
+}
+
+impl Page {
+    pub(super) fn new(title: String) -> Self {
+        Self { blocks: vec![Block::Heading(1, title.clone())], title }
+    }
+
+    /// Several reports, one after the other.
+    pub fn joined(pages: Vec<Self>) -> Self {
+        let title = match &pages[..] {
+            [only] => only.title.clone(),
+            _ => format!("{} skills", pages.len()),
+        };
+        Self { title, blocks: pages.into_iter().flat_map(|page| page.blocks).collect() }
+    }
+
+    pub(super) fn push(&mut self, block: Block) {
+        self.blocks.push(block);
+    }
+
+    pub(super) fn heading(&mut self, level: usize, text: impl Into<String>) {
+        self.push(Block::Heading(level, text.into()));
+    }
+
+    pub(super) fn paragraph(&mut self, text: impl Into<String>) {
+        self.push(Block::Paragraph(text.into()));
+    }
+
+    /// With colours, which the output stream strips unless it is a terminal.
+    pub fn text(&self) -> String {
+        let lines = |items: &mut dyn Iterator<Item = &str>, lead: &str| {
+            items
+                .map(|item| format!("{lead}{}", terminal_line(item)).trim_end().to_owned())
+                .collect::<Vec<_>>()
+                .join("\n")
+        };
+        self.rendered(|block| match block {
+            Block::Heading(_, text) => format!("{BOLD}{}{BOLD:#}", terminal_line(text)),
+            Block::Paragraph(text) => terminal_line(text),
+            Block::List(items) => lines(&mut items.iter().map(String::as_str), "  - "),
+            Block::Table(rows) => aligned(rows),
+            Block::Code(code) => lines(&mut code.lines(), "    "),
+            Block::Styled(text) => text.trim_end().to_owned(),
+        })
+    }
+
+    pub fn markdown(&self) -> String {
+        let row = |cells: &[String]| {
+            format!("| {} |", cells.iter().map(|cell| markdown_text(cell)).collect::<Vec<_>>().join(" | "))
+        };
+        self.rendered(|block| match block {
+            Block::Heading(level, text) => format!("{} {}", "#".repeat(*level), inline_markdown(text)),
+            Block::Paragraph(text) => inline_markdown(text),
+            Block::List(items) => {
+                items.iter().map(|item| format!("- {}", inline_markdown(item))).collect::<Vec<_>>().join("\n")
+            }
+            Block::Table(rows) => {
+                let mut lines: Vec<_> = rows.iter().map(|cells| row(cells)).collect();
+                lines.insert(1, format!("|{}", "---|".repeat(rows[0].len())));
+                lines.join("\n")
+            }
+            Block::Code(code) => fenced(code),
+            Block::Styled(text) => fenced(&strip_str(text).to_string()),
+        })
+    }
+
+    pub fn html(&self) -> String {
+        // Writing to a string cannot fail.
+        secrets::masked(&self.render().unwrap_or_default()).into_owned() + "\n"
+    }
+
+    fn rendered(&self, render: impl Fn(&Block) -> String) -> String {
+        self.blocks.iter().map(render).collect::<Vec<_>>().join("\n\n") + "\n"
+    }
+}
+
+fn inline_markdown(text: &str) -> String {
+    code_parts(text)
+        .map(|(is_code, part)| if is_code { format!("`{}`", terminal_line(part)) } else { markdown_text(part) })
+        .collect()
+}
+
+/// The fence is longer than any run of backticks inside it.
+fn fenced(code: &str) -> String {
+    let fence = "`".repeat(code.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+    let lines: String = code.trim_matches(['\n', '\r']).lines().map(|line| terminal_line(line) + "\n").collect();
+    format!("{fence}text\n{lines}{fence}")
+}
+
+/// Text in the first column and wherever it is not a number goes left, and numbers go right.
+fn aligned(rows: &[Vec<String>]) -> String {
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let is_numeric = |column: usize| rows[1..].iter().all(|row| row[column].starts_with(|c: char| c.is_ascii_digit()));
+    let columns: Vec<_> = (0..rows[0].len()).map(|column| (width(column), is_numeric(column))).collect();
+    let lines = rows.iter().map(|row| {
+        let mut line = String::new();
+        for (cell, &(width, is_numeric)) in row.iter().map(|cell| terminal_line(cell)).zip(&columns) {
+            let _ = if is_numeric { write!(line, "  {cell:>width$}") } else { write!(line, "  {cell:width$}") };
+        }
+        line.trim_end().to_owned()
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,13 @@
+//! The disk: finding skills, reading them with their surroundings, and writing them back.
+
+mod bundled;
+mod discover;
+mod libraries;
+mod loader;
+mod locate;
+mod text;
+
+pub use discover::discover;
+pub use loader::{Loader, load_skill};
+pub use locate::{absolute, is_claimed, locate};
+pub use text::{read, replace, write};

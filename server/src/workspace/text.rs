@@ -1,0 +1,52 @@
+//! Reading and writing one file.
+
+use std::fs::{self, File};
+use std::io::{ErrorKind, Read, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use atomic_write_file::AtomicWriteFile;
+
+use crate::syntax::{LimitExceeded, MAX_FILE_BYTES};
+
+pub fn read(path: &Path) -> Result<String> {
+    let metadata = fs::metadata(path)?;
+    // Opening a pipe would wait for ever.
+    ensure!(metadata.is_file(), "it is not a regular file");
+    ensure!(metadata.len() <= MAX_FILE_BYTES as u64, LimitExceeded::FileSize);
+    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+    File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    String::from_utf8(bytes).map_err(|error| {
+        let line = error.as_bytes()[..error.utf8_error().valid_up_to()].split(|byte| *byte == b'\n').count();
+        anyhow!("the file is not UTF-8 (from line {line}); save it as UTF-8, which is what agents read")
+    })
+}
+
+/// Writes atomically, keeping the file's permissions and any symlink to it.
+pub fn write(path: &Path, text: &str) -> Result<()> {
+    let write = || -> Result<()> {
+        let target = dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        ensure!(
+            !fs::metadata(&target).is_ok_and(|metadata| metadata.permissions().readonly()),
+            "the file is read-only"
+        );
+        fs::create_dir_all(target.parent().unwrap_or(Path::new(".")))?;
+        let mut file = AtomicWriteFile::open(&target)?;
+        file.write_all(text.as_bytes())?;
+        Ok(file.commit()?)
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Writes only if the file still holds what it held when it was read, or is still absent.
+pub fn replace(path: &Path, before: Option<&str>, after: &str) -> Result<()> {
+    let current = match fs::read(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => None,
+        other => Some(other?),
+    };
+    match current.as_deref() {
+        Some(current) if current == after.as_bytes() => Ok(()),
+        current if current == before.map(str::as_bytes) => write(path, after),
+        _ => bail!("{} changed while it was being checked, so it was left alone", path.display()),
+    }
+}
