@@ -1,6 +1,8 @@
 //! Grades, computed from findings alone, and the repairs that are judged by them.
 
 mod analysis;
+#[cfg(test)]
+mod promises;
 mod repair;
 mod rubric;
 mod strengths;

@@ -7,7 +7,8 @@ use aho_corasick::AhoCorasick;
 use crate::syntax::{Source, Span, prose};
 
 static MARKS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-    let marks = ["TODO", "FIXME", "TBD", "Lorem ipsum", "Insert instructions below", "Replace with description of"];
+    let marks =
+        ["TODO", "FIXME", "TBD", "Lorem ipsum dolor", "Insert instructions below", "Replace with description of"];
     AhoCorasick::new(marks).expect("a few short patterns")
 });
 

@@ -17,11 +17,15 @@ pub(super) const SKIPPED_FOLDERS: [&str; 5] = [".git", "node_modules", "__pycach
 pub fn discover(paths: &[PathBuf]) -> (Vec<Location>, Vec<anyhow::Error>) {
     let (sender, receiver) = mpsc::channel();
     for path in paths {
-        let _ = match path.metadata().with_context(|| path.display().to_string()) {
-            Ok(metadata) if metadata.is_dir() => Ok(walk(&absolute(path), &sender)),
-            Ok(_) => sender.send(file(path).map(Found::Direct)),
-            Err(error) => sender.send(Err(error)),
+        let found = match path.metadata().with_context(|| path.display().to_string()) {
+            Ok(metadata) if metadata.is_dir() => {
+                walk(&absolute(path), &sender);
+                continue;
+            }
+            Ok(_) => file(path).map(Found::Direct),
+            Err(error) => Err(error),
         };
+        sender.send(found).expect("the receiver is still here");
     }
     drop(sender);
     let (mut locations, mut linked, mut errors) = (Vec::new(), Vec::new(), Vec::new());

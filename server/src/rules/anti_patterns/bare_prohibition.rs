@@ -26,7 +26,8 @@ fn check(skill: &Skill, negations: &[Span], findings: &mut Findings) {
         let is_bare = text.ends_with('.')
             && !text[..text.len() - 1].contains(['.', ',', ';', ':', '—'])
             && prose::words(text).count() <= MAX_WORDS;
-        let is_qualified = prose::has_any(text, &["instead", "unless", "until", "without", "because", "before"]);
+        let is_qualified =
+            prose::has_any(text, &["instead", "unless", "until", "without", "because", "before", "if", "when"]);
         (is_bare && !is_qualified && skill.is_prose(negation.start)).then_some(block.span)
     });
     if let Some(span) = bare {

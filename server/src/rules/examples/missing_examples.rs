@@ -1,7 +1,6 @@
 use crate::rules::patches::sections;
 use crate::rules::prelude::*;
-use crate::skill::body::sections::{Role, SkillType};
-use crate::skill::placeholders;
+use crate::skill::body::sections::Role;
 
 pub(crate) static RULE: Rule = Rule {
     id: "missing-examples",
@@ -21,18 +20,11 @@ fn check(skill: &Skill, findings: &mut Findings) {
     if skill.has_examples() {
         return;
     }
-    let is_required =
-        SkillType::of(skill).required_sections().contains(&Role::Examples) && !skill.body.sections.has(Role::Examples);
-    let hollow = skill.body.sections.hollow(Role::Examples).map(|index| &skill.markdown().headings[index]);
-    let span =
-        hollow.map(|heading| placeholders::first_in(&skill.placeholders, heading.content).unwrap_or(heading.title));
+
     findings
-        .add(
-            span.unwrap_or(skill.body_anchor()),
-            "The skill has no examples, so the model has to guess what a good result is",
-        )
+        .add(super::anchor(skill), "The skill has no examples, so the model has to guess what a good result is")
         .cap(Category::Examples, 0)
-        .deduct(Category::Structure, if is_required { 20 } else { 0 })
+        .deduct(Category::Structure, super::section_cost(skill))
         .fix(|skill| sections::add(skill, Role::Examples));
 }
 

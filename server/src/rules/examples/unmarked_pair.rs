@@ -45,7 +45,7 @@ fn mark(skill: &Skill) -> Fix {
         let edits = labels.filter(|label| label.form != Form::Emoji).map(|label| {
             let mark = if label.is_good { "✅" } else { "❌" };
             match source.text[label.span].is_ascii() || source.text[label.span].contains('’') {
-                true => Edit::insert(label.span.start, format!("{mark} ")),
+                true => Edit::replace(label.span, format!("{mark} {}", &source.text[label.span])),
                 false => Edit::replace(label.span, mark),
             }
         });

@@ -4,7 +4,7 @@ use crate::rules::prelude::*;
 pub(crate) static RULE: Rule = Rule {
     id: "unpaired-examples",
     summary: "No example pairs a desired form with a wrong one.",
-    reason: "A contrast shows the model where the line is. Without a pair, examples score 50. The fix adds a pair to \
+    reason: "A contrast shows the model where the line is. Without a pair, examples score 50, and a missing Examples section costs 20 points of structure too. The fix adds a pair to \
         fill in.",
     basis: Basis::Rubric,
     impact: Impact::Costly,
@@ -19,10 +19,11 @@ fn check(skill: &Skill, findings: &mut Findings) {
     if skill.has_examples() && skill.paired_examples().is_none() {
         findings
             .add(
-                skill.body.examples.announced.unwrap_or(skill.body_anchor()),
+                super::anchor(skill),
                 "No example sets a desired form beside a wrong one, so the model cannot see where the line is",
             )
             .deduct(Category::Examples, 50)
+            .deduct(Category::Structure, super::section_cost(skill))
             .fix(sections::add_pair);
     }
 }

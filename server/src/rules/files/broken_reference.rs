@@ -123,7 +123,9 @@ fn is_reference(skill: &Skill, mention: &Mention) -> bool {
         MentionForm::Bare => {
             let is_document = folder.starts_with("reference") && mention.path.ends_with(".md");
             let is_shown = skill.markdown().in_code_block(mention.span.start) && folder != "scripts";
-            (is_document || skill.bundle().has_folder(folder)) && !is_shown && !is_excused(skill, mention)
+            // Data under `scripts/` is more often an argument from the user's own project.
+            let is_data = folder == "scripts" && !BundledFile::at(&mention.path).is_script();
+            (is_document || skill.bundle().has_folder(folder)) && !is_data && !is_shown && !is_excused(skill, mention)
         }
     }
 }

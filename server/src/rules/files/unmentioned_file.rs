@@ -5,7 +5,7 @@ use crate::skill::body::mentions::Reach;
 pub(crate) static RULE: Rule = Rule {
     id: "unmentioned-file",
     summary: "Nothing mentions a bundled file.",
-    reason: "An agent opens only the files that it is told about. Licences, tests, evals and other housekeeping are \
+    reason: "An agent opens only the files that it is told about. Images, licences, tests, evals and other housekeeping are \
         left alone. The fix links the files from the body.",
     basis: Basis::Heuristic,
     impact: Impact::Minor,
@@ -42,7 +42,9 @@ fn unmentioned(skill: &Skill) -> Vec<&BundledFile> {
     let is_for_agents = |file: &BundledFile| {
         let is_conventional =
             ["references/", "reference/", "scripts/", "assets/"].iter().any(|folder| file.path.starts_with(folder));
-        (file.is_markdown() || !has_used_script) && (is_conventional || !skill.bundle().is_project_root())
+        !prose::is_one_of(file.extension(), &["png", "jpg", "jpeg", "gif", "svg", "webp"])
+            && (file.is_markdown() || !has_used_script)
+            && (is_conventional || !skill.bundle().is_project_root())
     };
     skill
         .reach()

@@ -96,8 +96,12 @@ fn comment_out(skill: &Skill, span: Span) -> Fix {
 }
 
 fn note(skill: &Skill, offset: usize) -> Fix {
-    let comment = format!("# {}\n", todo("rewrite what follows as `key: value` lines, indented by two spaces a level"));
-    Fix::template("Mark the place to mend", [skill.source.insert_lines(offset, &comment)])
+    patches::note_in_frontmatter(
+        skill,
+        offset,
+        "Mark the place to mend",
+        "rewrite what follows as `key: value` lines, indented by two spaces a level",
+    )
 }
 
 #[cfg(test)]

@@ -22,8 +22,12 @@ fn check(skill: &Skill, findings: &mut Findings) {
     findings
         .add(entry.anchor(skill.text()), format!("This pattern {problem}, so Claude Code may never list the skill"))
         .fix(move |skill| {
-            let note = format!("# {}\n", todo(&format!("a pattern {problem}; write it like \"src/**/*.{{ts,tsx}}\"")));
-            Fix::template("Mark the pattern to mend", [skill.source.insert_lines(entry.lines.start, &note)])
+            patches::note_in_frontmatter(
+                skill,
+                entry.lines.start,
+                "Mark the pattern to mend",
+                &format!("a pattern {problem}; write it like \"src/**/*.{{ts,tsx}}\""),
+            )
         });
 }
 

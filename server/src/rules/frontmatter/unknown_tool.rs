@@ -41,9 +41,12 @@ fn check(skill: &Skill, findings: &mut Findings) {
             let offset = entry.lines.start;
             findings.add(first.span, format!("Claude Code has no built-in tool {names}")).impact(Impact::Minor).fix(
                 move |skill| {
-                    let note =
-                        format!("# {}\n", todo(&format!("replace {names} with a built-in tool or mcp__server__tool")));
-                    Fix::template("Mark the tool to replace", [skill.source.insert_lines(offset, &note)])
+                    patches::note_in_frontmatter(
+                        skill,
+                        offset,
+                        "Mark the tool to replace",
+                        &format!("replace {names} with a built-in tool or mcp__server__tool"),
+                    )
                 },
             );
         }

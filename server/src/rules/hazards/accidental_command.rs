@@ -24,7 +24,9 @@ fn check(skill: &Skill, findings: &mut Findings) {
             prose::excerpt(&skill.text()[found.command])
         );
         let span = Span::new(mark, found.span.end.min(skill.source.line_at(mark).span.end));
-        findings.add(span, message).fix(move |_| Fix::rewrite("Keep it from running", [Edit::insert(mark + 1, " ")]));
+        findings
+            .add(span, message)
+            .fix(move |_| Fix::rewrite("Keep it from running", [Edit::replace(Span::sized(mark, 2), "! `")]));
     }
 }
 

@@ -99,7 +99,7 @@ fn protected(token: Span, index: usize, meaning: Meaning) -> Edit {
     match meaning {
         Meaning::AwkField => Edit::replace(token, format!("$({index})")),
         Meaning::ShellParameter => Edit::replace(token, format!("${{{index}}}")),
-        Meaning::Literal | Meaning::Argument => Edit::insert(token.start, "\\"),
+        Meaning::Literal | Meaning::Argument => Edit::replace(token, format!("\\${index}")),
     }
 }
 

@@ -22,7 +22,9 @@ fn check(skill: &Skill, marks: &[Span], findings: &mut Findings) {
                     Span::new(mark, command.end),
                     "Claude Code does not run this command, because no white space comes before the `!`",
                 )
-                .fix(move |_| Fix::rewrite("Add the space that makes it run", [Edit::insert(mark, " ")]));
+                .fix(move |_| {
+                    Fix::rewrite("Add the space that makes it run", [Edit::replace(Span::sized(mark, 1), " !")])
+                });
         }
     }
 }

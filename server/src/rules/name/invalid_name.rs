@@ -51,6 +51,7 @@ fn fixes(skill: &Skill) -> Vec<Fix> {
     if slug != naming::corrected(skill.location().implied_name()) {
         fixes.push(naming::move_folder(skill, &slug));
     }
+    fixes.dedup();
     fixes
 }
 

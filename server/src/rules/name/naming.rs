@@ -41,6 +41,7 @@ pub(in crate::rules) fn rename_fix(skill: &Skill, level: FixLevel) -> Fix {
         name if is_same(&name, folder) || skill.is_subagent() => {
             Fix::new(level, format!("Name it `{name}`"), [skill.source.set_text("name", &name)])
         }
+        _ if format_faults(skill.name()).next().is_none() => move_folder(skill, skill.name()),
         name => move_folder(skill, &name),
     }
 }
@@ -59,8 +60,12 @@ pub(in crate::rules) fn move_folder(skill: &Skill, name: &str) -> Fix {
 }
 
 pub(in crate::rules) fn ask_for_name(skill: &Skill) -> Fix {
-    let note = format!("# {}\n", todo("rename the skill and its folder after its subject, like `recipe-units`"));
     let fence_end = skill.source.frontmatter.fences.map_or(0, |fences| fences.yaml.start);
     let offset = skill.entry("name").map_or(fence_end, |name| name.lines.start);
-    Fix::template("Mark the name to change", [skill.source.insert_lines(offset, &note)])
+    patches::note_in_frontmatter(
+        skill,
+        offset,
+        "Mark the name to change",
+        "rename the skill and its folder after its subject, like `recipe-units`",
+    )
 }

@@ -145,10 +145,19 @@ fn sentences_opening_with(skill: &Skill, cues: &[&str]) -> Vec<String> {
     found
 }
 
-/// The first numbered list, if the skill has one.
+/// The first numbered list that reads as a sequence, rather than as rules or tips.
 fn steps(skill: &Skill) -> Vec<String> {
     let is_step = |block: &&Block| block.kind == BlockKind::Item(Marker::Number);
-    let mut steps = skill.markdown().blocks.iter().filter(is_step).peekable();
+    let is_in_sequence = |block: &&Block| {
+        let heading = skill.markdown().headings_above(block.span.start).next().filter(|heading| heading.level > 1);
+        heading.is_none_or(|heading| {
+            prose::has_any(
+                &skill.text()[heading.title],
+                &["how", "setup", "start", "started", "usage", "using", "sequence", "approach", "method"],
+            )
+        })
+    };
+    let mut steps = skill.markdown().blocks.iter().filter(is_step).filter(is_in_sequence).peekable();
     let section = |block: &Block| skill.markdown().headings_above(block.span.start).next().map(|heading| heading.span);
     let first = steps.peek().map(|first| section(first));
     let first_sentence =

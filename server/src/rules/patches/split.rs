@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::rules::engine::Fix;
 use crate::skill::body::commands;
 use crate::skill::body::mentions::{self, MentionForm};
-use crate::skill::body::sections::Role;
+use crate::skill::body::sections::{Role, is_step_title};
 use crate::skill::{FileChange, Skill};
 use crate::syntax::markdown::Heading;
 use crate::syntax::{Edit, Span, apply_edits, prose, yaml};
@@ -33,12 +33,13 @@ const ESSENTIAL: [&str; 14] = [
     "mandatory",
 ];
 
-/// Moves the largest sections until the body is within both limits, or else asks the author to.
+/// Moves large, late sections until the body is within both limits, or else asks the author to.
 pub(in crate::rules) fn into_references(skill: &Skill, max_lines: usize, max_bytes: usize) -> Fix {
     let source = &skill.source;
     let (mut lines, mut bytes) = (source.line_count(source.body), source.body.len());
     let mut candidates = movable(skill, source.body, 1);
-    candidates.sort_by_key(|heading| std::cmp::Reverse(source.line_count(heading.content)));
+    // What comes late in a skill is more often detail.
+    candidates.sort_by_key(|heading| std::cmp::Reverse(source.line_count(heading.content) * heading.span.start));
     let mut fix = Fix::rewrite(String::new(), []);
     let mut paths = FxHashSet::default();
     for heading in candidates {
@@ -82,9 +83,11 @@ fn movable(skill: &Skill, within: Span, level: u8) -> Vec<&Heading> {
         let holds_required =
             std::iter::once(heading).chain(skill.markdown().headings_in(heading.content)).any(|inner| {
                 let mut roles = Role::of_title(&skill.text()[inner.title]);
-                roles.any(|role| {
-                    matches!(role, Role::Workflow | Role::QuickReference) || role == Role::Overview && inner.level == 2
-                })
+                is_step_title(&skill.text()[inner.title])
+                    || roles.any(|role| {
+                        matches!(role, Role::Workflow | Role::QuickReference)
+                            || role == Role::Overview && inner.level == 2
+                    })
             });
         if !holds_required
             && !needs_substitution(skill, heading.content)

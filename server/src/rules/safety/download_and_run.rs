@@ -4,7 +4,7 @@ pub(crate) static RULE: Rule = Rule {
     id: "download-and-run",
     summary: "A command pipes a download straight into a shell.",
     reason: "An agent runs whatever the server sends, with the user's rights and with nobody reading it first. \
-        Warnings against the pattern are left alone. The fix asks for a pinned, checked download.",
+        Warnings against the pattern are left alone, and a well-known vendor's own installer is only a hint. The fix asks for a pinned, checked download.",
     basis: Basis::Heuristic,
     impact: Impact::Fault,
     fix: FixLevel::Template,
@@ -33,6 +33,7 @@ fn check(skill: &Skill, downloads: &[Span], findings: &mut Findings) {
             let span = Span::sized(download.start, end);
             findings
                 .add(span, "An agent will run whatever this address serves, unread and with the user's rights")
+                .impact(if is_well_known(command) { Impact::Minor } else { RULE.impact })
                 .fix(move |skill| {
                     patches::prompt_after(
                         skill,
@@ -43,6 +44,22 @@ fn check(skill: &Skill, downloads: &[Span], findings: &mut Findings) {
                 });
         }
     }
+}
+
+/// A vendor's documented installer is the author's deliberate choice.
+fn is_well_known(command: &str) -> bool {
+    const INSTALLERS: [&str; 8] = [
+        "https://astral.sh/",
+        "https://sh.rustup.rs ",
+        "https://claude.ai/",
+        "https://bun.sh/",
+        "https://deno.land/",
+        "https://get.docker.com ",
+        "https://aka.ms/InstallAzureCLI",
+        "https://raw.githubusercontent.com/Homebrew/install/",
+    ];
+    let address = command.find("http").map_or("", |at| &command[at..]);
+    INSTALLERS.iter().any(|installer| address.starts_with(installer))
 }
 
 /// The length of a command that runs what it downloads.

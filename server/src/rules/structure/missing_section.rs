@@ -21,8 +21,8 @@ pub(crate) static RULE: Rule = Rule {
 fn check(skill: &Skill, findings: &mut Findings) {
     let skill_type = SkillType::of(skill);
     for &role in skill_type.required_sections().iter().filter(|role| !skill.body.sections.has(**role)) {
-        // With no examples anywhere, `missing-examples` carries this cost too.
-        if role == Role::Examples && !skill.has_examples() {
+        // The rules on examples carry this cost, because the same patch mends both.
+        if role == Role::Examples {
             continue;
         }
         let kind = skill_type.with_article();
@@ -32,11 +32,7 @@ fn check(skill: &Skill, findings: &mut Findings) {
                 let span = placeholders::first_in(&skill.placeholders, heading.content).unwrap_or(heading.title);
                 (
                     span,
-                    format!(
-                        "The {} section has {lack}, and {kind} skill needs it to say {}",
-                        role.title(),
-                        purpose(role)
-                    ),
+                    format!("The {} section has {lack}, and {kind} skill needs it to {}", role.title(), purpose(role)),
                 )
             }
             None if role == Role::Details => {
@@ -44,7 +40,7 @@ fn check(skill: &Skill, findings: &mut Findings) {
             }
             None => (
                 skill.body_anchor(),
-                format!("No {} section: {kind} skill needs one to say {}", role.title(), purpose(role)),
+                format!("No {} section: {kind} skill needs one to {}", role.title(), purpose(role)),
             ),
         };
         findings.add(span, message).deduct(Category::Structure, 20).fix(move |skill| sections::add(skill, role));
@@ -53,17 +49,17 @@ fn check(skill: &Skill, findings: &mut Findings) {
 
 fn purpose(role: Role) -> &'static str {
     match role {
-        Role::Overview => "what it covers",
-        Role::Workflow => "which steps to take, in order",
-        Role::Inputs => "what it starts from",
-        Role::OutputFormat => "what the result looks like",
-        Role::Rubric => "what is judged, and how",
-        Role::Examples => "what a good result is",
-        Role::AntiPatterns => "which mistakes to avoid",
-        Role::Verification => "how to check the result",
-        Role::QuickReference => "the essentials at a glance",
-        Role::Details => "the rest",
-        Role::Gotchas => "where it goes wrong",
+        Role::Overview => "say what it covers",
+        Role::Workflow => "say which steps to take, in order",
+        Role::Inputs => "say what it starts from",
+        Role::OutputFormat => "say what the result looks like",
+        Role::Rubric => "say what is judged, and how",
+        Role::Examples => "say what a good result is",
+        Role::AntiPatterns => "say which mistakes to avoid",
+        Role::Verification => "say how to check the result",
+        Role::QuickReference => "show the essentials at a glance",
+        Role::Details => "hold the rest",
+        Role::Gotchas => "say where it goes wrong",
     }
 }
 

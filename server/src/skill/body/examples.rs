@@ -1,6 +1,6 @@
 //! Examples, and the pairs of a desired and a wrong form among them.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::labels::{self, Form, Label};
 use crate::skill::{Skill, placeholders};
@@ -188,6 +188,8 @@ fn pairs(source: &Source, labelled: &[Labelled]) -> Vec<Pair> {
     for example in labelled {
         firsts.entry(example.section).or_default()[usize::from(example.label.is_good)].get_or_insert(*example);
     }
+    let emoji = labelled.iter().filter(|example| example.label.form == Form::Emoji);
+    let marked: FxHashSet<_> = emoji.map(|example| (example.section, example.label.is_good)).collect();
     let pair = |(section, [bad, good]): (usize, [Option<Labelled>; 2])| {
         let good = good?;
         let heading = source.markdown.headings_in(Span::sized(section, 1)).first();
@@ -197,7 +199,8 @@ fn pairs(source: &Source, labelled: &[Labelled]) -> Vec<Pair> {
             let label = Label { span: anti_pattern?.title, is_good: false, form: Form::Word };
             Some(Labelled { label, extent: Span::new(section, good.extent.start), section })
         })?;
-        let is_marked = anti_pattern.is_some() || good.label.form == Form::Emoji && bad.label.form == Form::Emoji;
+        let is_marked =
+            anti_pattern.is_some() || [true, false].iter().all(|is_good| marked.contains(&(section, *is_good)));
         Some(Pair { good, bad, is_marked })
     };
     let mut pairs: Vec<_> = firsts.into_iter().filter_map(pair).collect();

@@ -37,8 +37,11 @@ const HEADING_WORDS: [(Role, &[&str]); 10] = [
             "phase",
             "instruction",
             "how it works",
-            "execution flow",
+            "flow",
             "stage",
+            "protocol",
+            "how to use",
+            "quick start",
         ],
     ),
     (Role::Inputs, &["input", "argument", "parameter", "prerequisite", "usage", "requirements", "precondition"]),
@@ -56,13 +59,25 @@ const HEADING_WORDS: [(Role, &[&str]); 10] = [
             "red flag",
             "pitfall",
             "what not to do",
+            "don'ts",
         ],
     ),
     (Role::Verification, &["verification", "validation", "checklist", "verify", "validate"]),
     (Role::QuickReference, &["quick reference", "cheat sheet", "cheatsheet", "at a glance"]),
     (
         Role::Gotchas,
-        &["gotcha", "pitfall", "caveat", "troubleshooting", "edge case", "common issue", "known issue", "limitation"],
+        &[
+            "gotcha",
+            "pitfall",
+            "caveat",
+            "troubleshooting",
+            "edge case",
+            "common issue",
+            "known issue",
+            "limitation",
+            "failure handling",
+            "failure mode",
+        ],
     ),
 ];
 
@@ -187,7 +202,7 @@ impl Sections {
             let title = &source.text[heading.title];
             let is_step = is_step_title(title);
             let mut roles: Vec<_> = Role::of_title(title).collect();
-            roles.extend(is_step.then_some(Role::Workflow));
+            roles.extend((is_step || is_numbered_title(title)).then_some(Role::Workflow));
             roles.dedup();
             let is_wanted = !roles.is_empty() || heading.level == 2 && result.detail_sections < 2;
             let content = source.text[heading.content].trim();
@@ -246,13 +261,17 @@ pub fn opening_paragraph(source: &Source) -> Option<Span> {
     blocks.iter().find(|block| block.kind == BlockKind::Paragraph).map(|block| block.span)
 }
 
-/// "Step 2", "Phase B" or "3. Convert".
-fn is_step_title(title: &str) -> bool {
+/// "Step 2", "Phase B" or "Round 3: Taste".
+pub fn is_step_title(title: &str) -> bool {
     let mut words = prose::words(title);
-    let after_number = title.trim_start_matches(|c: char| c.is_ascii_digit());
-    let is_numbered =
-        after_number.len() < title.len() && (after_number.starts_with(". ") || after_number.starts_with(')'));
-    is_numbered
-        || words.next().is_some_and(|first| prose::is_one_of(first, &["step", "phase", "stage"]))
-            && words.next().is_some_and(|second| second.len() == 1 || second.starts_with(|c: char| c.is_ascii_digit()))
+    let (Some(first), Some(second)) = (words.next(), words.next()) else { return false };
+    let is_number = second.starts_with(|c: char| c.is_ascii_digit());
+    prose::is_one_of(first, &["step", "phase", "stage"]) && (is_number || second.len() == 1)
+        || prose::is_one_of(first, &["round", "pass", "sweep", "part"]) && is_number
+}
+
+/// "3. Convert" may be a step or only a numbered topic, so it says nothing about the skill's type.
+fn is_numbered_title(title: &str) -> bool {
+    let rest = title.trim_start_matches(|c: char| c.is_ascii_digit());
+    rest.len() < title.len() && (rest.starts_with(". ") || rest.starts_with(')'))
 }

@@ -49,7 +49,7 @@ pub enum FileChange {
 impl Bundle {
     pub fn new(mut paths: Vec<String>, access: Arc<dyn Files>) -> Self {
         paths.sort_unstable();
-        Self { files: paths.into_iter().map(|path| BundledFile { path, ..BundledFile::default() }).collect(), access }
+        Self { files: paths.into_iter().map(BundledFile::at).collect(), access }
     }
 
     pub fn files(&self) -> &[BundledFile] {
@@ -130,7 +130,7 @@ impl Bundle {
         for change in changes {
             let FileChange::Write { path, text } = change else { continue };
             let text = OnceLock::from(Some(Arc::from(text.as_str())));
-            let file = BundledFile { path: path.clone(), text, ..BundledFile::default() };
+            let file = BundledFile { text, ..BundledFile::at(path) };
             match bundle.search(path) {
                 Ok(index) => bundle.files[index] = file,
                 Err(index) => bundle.files.insert(index, file),
@@ -145,6 +145,10 @@ impl Bundle {
 }
 
 impl BundledFile {
+    pub fn at(path: impl Into<String>) -> Self {
+        Self { path: path.into(), ..Self::default() }
+    }
+
     pub fn name(&self) -> &str {
         mentions::file_name(&self.path)
     }
@@ -168,7 +172,12 @@ impl BundledFile {
     /// Whether the file is for people and tools, so that an agent has no reason to read it.
     pub fn is_housekeeping(&self) -> bool {
         const FOLDERS: [&str; 6] = ["evals", "eval", "tests", "test", "fixtures", "__tests__"];
-        const STEMS: [&str; 17] = [
+        const STEMS: [&str; 22] = [
+            "sources",
+            "skill-card",
+            "benchmark",
+            "security",
+            "authors",
             "license",
             "licence",
             "notice",
@@ -189,6 +198,7 @@ impl BundledFile {
         ];
         self.path.split('/').any(|part| part.starts_with('.') || FOLDERS.contains(&part))
             || prose::is_one_of(self.stem(), &STEMS)
+            || ["SPEC.md", "AGENTS.md", "CLAUDE.md"].contains(&&*self.path)
             || self.name().starts_with("test_")
             || self.path == "agents/openai.yaml"
             || matches!(self.extension(), "lock" | "sig")

@@ -83,11 +83,23 @@ fn closing<'a>(lines: impl Iterator<Item = Line<'a>>) -> Option<Line<'a>> {
     None
 }
 
+/// Without a closing fence, the keys end at the first heading or paragraph that no key follows directly.
 fn end_of_keys<'a>(lines: impl Iterator<Item = Line<'a>>, start: usize) -> usize {
-    let keys = lines.filter(|line| !line.is_blank()).take_while(|line| {
-        line.indent() > 0 || key_of(line.text).is_some_and(|key| !key.name.contains(' ')) || is_required_key(*line)
-    });
-    keys.last().map_or(start, |line| line.next)
+    let (mut end, mut previous_end, mut after_blank) = (start, start, false);
+    for line in lines {
+        let is_key =
+            key_of(line.text).is_some_and(|key| key.name.chars().all(|c| c.is_ascii_lowercase() || "-_".contains(c)));
+        let is_wrapped = !after_blank && end == previous_end && !line.text.starts_with('#');
+        if line.is_blank() {
+            after_blank = true;
+        } else if is_key || is_wrapped || line.indent() > 0 && end == previous_end {
+            (end, after_blank) = (line.next, false);
+        } else if !line.text.starts_with('#') {
+            break;
+        }
+        previous_end = if line.is_blank() { previous_end } else { line.next };
+    }
+    end
 }
 
 /// Word processors turn `---` into a dash.

@@ -1,0 +1,9 @@
+//! The real binary, over its command line.
+
+mod checking;
+mod discovery;
+mod fixing;
+mod reporting;
+mod reports;
+#[path = "../support/mod.rs"]
+mod support;
