@@ -8,17 +8,12 @@ use crate::evals::trigger::Subject;
 
 /// Fewer than this of either kind is not worth the author's review.
 const LEAST_OF_EACH_KIND: usize = 4;
+const MOST_SIBLINGS: usize = 20;
 
-/// Drafts a trigger set whose negatives are near misses, and returns it as the text of a JSON file. `neighbours` are
-/// the descriptions of sibling skills, whose requests make the best near misses.
-pub async fn draft_eval_set(
-    runner: &Runner,
-    subject: &Subject,
-    neighbours: &[String],
-    writer: &Writer,
-) -> Result<String, Stop> {
+/// Drafts a trigger set whose negatives are near misses, and returns it as the text of a JSON file.
+pub async fn draft_eval_set(runner: &Runner, subject: &Subject, writer: &Writer) -> Result<String, Stop> {
     runner.stage("Drafting an eval set");
-    let prompt = prompt(subject, neighbours);
+    let prompt = prompt(subject);
     let mut cause = String::new();
     for _ in 0..MOST_DRAFT_CALLS {
         match writer.question(&prompt).ask(runner).await.map(|answer| read_answer(&answer)) {
@@ -31,10 +26,11 @@ pub async fn draft_eval_set(
     Err(Stop::Unusable(format!("no usable eval set after two tries: {cause}")))
 }
 
-fn prompt(subject: &Subject, neighbours: &[String]) -> String {
-    const MOST_NEIGHBOURS: usize = 20;
-    let listed = neighbours.iter().take(MOST_NEIGHBOURS);
-    let neighbours: String = listed.map(|text| format!("\n<neighbouring_skill>{text}</neighbouring_skill>")).collect();
+/// Requests that belong to a sibling make the best near misses.
+fn prompt(subject: &Subject) -> String {
+    let siblings = subject.original().surroundings.siblings().take(MOST_SIBLINGS);
+    let neighbours: String =
+        siblings.map(|member| format!("\n<other_skill>{}</other_skill>", member.description)).collect();
     format!(
         "{}{neighbours}\n\nWrite 20 requests that test whether the agent loads this skill at the right times.\n\
          - Ten should trigger it. Vary the wording, length and tone, and avoid the skill's name and the description's phrases.\n\

@@ -22,8 +22,8 @@ const BATCH_QUERIES: usize = 8;
 /// After this many rewrites without one trigger, the queries are the likely cause, not the description.
 const SILENT_REWRITES: usize = 3;
 
-/// `on_round` sees the run after the baseline and after each round. If the run is cancelled or meets a cap, the
-/// result holds what was found by then.
+/// `on_round` sees the run once access is checked, and again before each round. If the run is cancelled or meets a
+/// cap, the result holds what was found by then.
 pub async fn optimize(
     runner: &Runner,
     subject: &Subject,
@@ -58,6 +58,7 @@ async fn search(
     let iterations = settings.iterations;
     check_access(runner, subject, queries, &settings.probes).await?;
     runner.stage("Measuring the baseline");
+    on_round(run);
     measure(runner, subject, &settings.probes, &mut run.baseline, &Vec::from_iter(0..queries.len())).await?;
     if let (0, Some(Outcome::Unjudged { cause })) = (run.baseline.tally().runs, run.baseline.outcomes().next()) {
         return Err(Stop::Unusable(format!("no run of the baseline could be judged: {cause}")));

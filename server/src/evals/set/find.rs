@@ -4,13 +4,21 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::{EvalSet, InvalidEvalSet, is_yaml, parse_value, read_text, shapes};
 
-/// Finds a skill's trigger set by its shape, since authors give it many names. It looks in the skill's folder, then
-/// in skill-creator's `<name>-workspace` beside it. The likeliest file decides: if that is broken, so is the result.
+/// Finds a skill's trigger set by its shape, since authors give it many names. The likeliest file decides: if that is
+/// broken, so is the result. `skill_folder` is absolute.
 pub fn find_eval_set(skill_folder: &Path) -> Result<Option<EvalSet>, InvalidEvalSet> {
-    let mut workspace = skill_folder.components().as_path().as_os_str().to_owned();
-    workspace.push("-workspace");
-    let mut paths = [skill_folder, Path::new(&workspace)].into_iter().flat_map(data_files);
+    let folders = [skill_folder.to_owned()].into_iter().chain(outside_folders(skill_folder).into_iter().flatten());
+    let mut paths = folders.flat_map(|folder| data_files(&folder));
     paths.find(|path| is_trigger_set(path)).map(|path| EvalSet::read(&path)).transpose()
+}
+
+/// skill-creator's `NAME-workspace` beside the skill, and within a repository, `evals/NAME` beside the skills folder.
+fn outside_folders(skill_folder: &Path) -> Option<Vec<PathBuf>> {
+    let (root, name) = (skill_folder.parent()?, skill_folder.file_name()?.to_str()?);
+    let project = root.parent().filter(|project| project.ancestors().any(|folder| folder.join(".git").exists()));
+    let evals = project.map(|project| project.join("evals")).filter(|evals| !evals.is_symlink());
+    let folders = [root.join(format!("{name}-workspace"))].into_iter().chain(evals.map(|evals| evals.join(name)));
+    Some(folders.filter(|folder| !folder.is_symlink()).collect())
 }
 
 /// Likeliest first. Links are not followed, so nothing outside the folder is read.
@@ -57,12 +65,12 @@ mod tests {
     fn found(files: &[(&str, &str)]) -> Result<Option<String>, String> {
         let root = tempfile::tempdir().unwrap();
         for (path, text) in files {
-            let path = root.path().join(path);
+            let path = root.path().join("skills").join(path);
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(path, text).unwrap();
         }
         let name = |path: &Path| path.file_name().unwrap().to_string_lossy().into_owned();
-        find_eval_set(&root.path().join("s"))
+        find_eval_set(&root.path().join("skills/s"))
             .map(|set| set.map(|set| name(&set.path)))
             .map_err(|error| name(&error.path))
     }
@@ -72,6 +80,7 @@ mod tests {
         assert_eq!(found(&[("s/evals/evals.json", TASKS), ("s/evals/odd.yaml", SET)]), Ok(Some("odd.yaml".into())));
         assert_eq!(found(&[("s/a.json", SET), ("s/evals/b.json", SET)]), Ok(Some("b.json".into())));
         assert_eq!(found(&[("s-workspace/c.json", SET)]), Ok(Some("c.json".into())));
+        assert_eq!(found(&[("../.git", ""), ("../evals/s/d.json", SET)]), Ok(Some("d.json".into())));
     }
 
     #[test]

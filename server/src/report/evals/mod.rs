@@ -1,0 +1,28 @@
+//! Reports of trigger evals and optimizer runs.
+
+mod eval;
+mod eval_json;
+mod optimization;
+mod optimization_json;
+mod phrases;
+
+pub use eval::EvalReport;
+pub use optimization::{OptimizationReport, round_lines};
+pub use optimization_json::{optimization_artifacts, optimization_json, plan_json};
+pub use phrases::{estimate_detail, live_detail};
+
+use super::page::{Block, Page};
+
+/// The first row is the header.
+fn markdown<'a>(
+    title: &str,
+    description: &str,
+    summary: &[String],
+    rows: impl Iterator<Item = [&'a str; 5]>,
+) -> String {
+    let mut page = Page::new(title.to_owned());
+    page.push(Block::Code(description.to_owned()));
+    summary.iter().for_each(|line| page.paragraph(line));
+    page.push(Block::Table(rows.map(|row| row.map(str::to_owned).to_vec()).collect()));
+    page.markdown()
+}
