@@ -20,12 +20,7 @@ fn check(skill: &Skill, description: &Description, findings: &mut Findings) {
         return;
     }
     let library = &skill.surroundings.library;
-    let mut collisions = library.collisions(skill.name(), &description.text, skill.surroundings.own_index());
-    // A second skill of the same name is a duplicate, which has its own finding.
-    collisions.retain(|collision| {
-        let sibling = &library.members()[collision.index];
-        !sibling.is_manual_only && sibling.name != skill.name()
-    });
+    let collisions = rewrite::rivals(skill, &description.text);
     let Some(worst) = collisions.first() else { return };
     let names = prose::listed(
         collisions

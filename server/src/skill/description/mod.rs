@@ -22,6 +22,7 @@ pub struct Description {
     pub text: String,
     /// The length in characters, placeholders included.
     pub length: usize,
+    pub has_placeholder: bool,
     pub is_english: bool,
     pub sentences: Vec<Span>,
     pub quotations: Vec<Span>,
@@ -59,6 +60,7 @@ impl Description {
         }
         Self {
             length: written.chars().count(),
+            has_placeholder: !placeholders.is_empty(),
             is_english: vocabulary::is_english(&text),
             first_person: voice::first_person(&text, &sentences, &quotations),
             trigger_count: triggers::count(&text, &when_clauses, &quotations),

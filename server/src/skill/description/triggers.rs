@@ -2,7 +2,13 @@
 
 use crate::syntax::{Span, prose};
 
-pub(super) const NEGATIVE_SCOPE: [&str; 12] = [
+pub(super) const NEGATIVE_SCOPE: [&str; 18] = [
+    "not be used",
+    "not intended for",
+    "does not apply",
+    "does not trigger",
+    "do not activate",
+    "skip if",
     "do not use",
     "don't use",
     "don’t use",
@@ -52,6 +58,7 @@ const VERBS: [&str; 22] = [
     "best",
     "reach",
 ];
+const ASKERS: [&str; 9] = ["user", "users", "you", "someone", "asked", "asks", "request", "task", "needed"];
 /// Words that may stand between the verb and its condition.
 const BETWEEN: [&str; 16] = [
     "this",
@@ -78,7 +85,12 @@ pub(super) fn when_clauses(text: &str, sentences: &[Span], quotations: &[Span]) 
         let positive = Span::sized(sentence.start, end);
         let unquoted = |word: &&str| !super::is_quoted(quotations, Span::of(word, text).start);
         let words: Vec<_> = prose::words(&text[positive]).filter(unquoted).collect();
-        let mut markers = (0..words.len()).filter_map(|index| marker_at(text, &words, index));
+        // In "Use `other` for this", the verb and the condition are not one marker.
+        let is_unbroken =
+            |(marker, _): &(Span, bool)| !quotations.iter().any(|quotation| marker.contains(quotation.start));
+        let is_first = sentences.first() == Some(sentence);
+        let mut markers =
+            (0..words.len()).filter_map(|index| marker_at(text, &words, index, is_first)).filter(is_unbroken);
         let first = markers.next()?;
         let is_directive = first.1 || markers.any(|(_, is_directive)| is_directive);
         Some(WhenClause { marker: first.0, span: Span::new(first.0.start, positive.end).trimmed(text), is_directive })
@@ -87,7 +99,7 @@ pub(super) fn when_clauses(text: &str, sentences: &[Span], quotations: &[Span]) 
 }
 
 /// The marker that starts at a word, and whether it is the directive kind.
-fn marker_at(text: &str, words: &[&str], index: usize) -> Option<(Span, bool)> {
+fn marker_at(text: &str, words: &[&str], index: usize, in_first_sentence: bool) -> Option<(Span, bool)> {
     let is = |at: usize, choices: &[&str]| words.get(at).is_some_and(|word| prose::is_one_of(word, choices));
     let through =
         |first: usize, last: usize| Span::new(Span::of(words[first], text).start, Span::of(words[last], text).end);
@@ -95,12 +107,17 @@ fn marker_at(text: &str, words: &[&str], index: usize) -> Option<(Span, bool)> {
         return Some((through(index, index + 1), true));
     }
     if is(index, &["when", "whenever"]) {
-        return Some((through(index, index), false));
+        // Further on, "retries when the network fails" says how the skill works and not when to use it.
+        let is_about_request = is(index + 1, &ASKERS)
+            || is(index + 2, &ASKERS)
+            || words.get(index + 1).is_some_and(|next| next.ends_with("ing"));
+        return (in_first_sentence || index < 3 || is_about_request).then(|| (through(index, index), false));
     }
     if !is(index, &VERBS) {
         return None;
     }
-    let next = (index + 1..index + 5).find(|&at| !is(at, &BETWEEN))?;
+    let names_kind = |at: usize| is(at - 1, &["this"]) && is(at + 1, &["skill"]);
+    let next = (index + 1..index + 6).find(|&at| !is(at, &BETWEEN) && !names_kind(at))?;
     let lead = text[..Span::of(words[index], text).start].trim_end();
     let opens_clause =
         index == 0 || lead.ends_with([',', ';', ':', '—', '-', '(']) || is(index - 1, &["also", "be", "and", "must"]);
@@ -130,7 +147,13 @@ pub(super) fn count(text: &str, clauses: &[WhenClause], quotations: &[Span]) -> 
     let items = clauses.iter().map(|clause| {
         let list = &text[clause.marker.end..clause.span.end.max(clause.marker.end)];
         let parts = list.split([',', ';', '、']).flat_map(|part| part.split(" or ")).flat_map(|part| part.split("\n-"));
-        parts.filter(|part| prose::words(part).any(crate::vocabulary::is_distinctive)).count()
+        let is_item = |part: &&str| prose::words(part).any(crate::vocabulary::is_distinctive);
+        // "A, B and C" has three items, though "A and B" may be one.
+        let last_pair = list.rsplit_once(", ").and_then(|(_, last)| last.split_once(" and "));
+        let closes_list = last_pair.is_some_and(|(one, other)| {
+            is_item(&one) && is_item(&other) && !one.starts_with("or ") && !one.starts_with("and ")
+        });
+        parts.filter(is_item).count() + usize::from(closes_list)
     });
     phrases.max(items.sum())
 }

@@ -1,67 +1,181 @@
-//! New descriptions, built from the author's own words.
+//! New descriptions, built from the author's own words. `docs/rewrites.md` gives the method and its accuracy.
 
+mod actions;
+mod boundary;
+mod compose;
+mod directive;
+mod material;
+mod person;
+mod ranking;
+mod shorten;
+mod summary;
+#[cfg(test)]
+mod tests;
+mod text;
+mod triggers;
+mod verbs;
+mod wording;
+
+pub(in crate::rules) use self::boundary::rivals;
+use self::wording::Wording;
 use crate::rules::engine::{Fix, FixLevel};
 use crate::skill::Skill;
-use crate::skill::body::sections::opening_paragraph;
-use crate::skill::description::Description;
+use crate::skill::description::{Description, MAX_LENGTH};
 use crate::skill::placeholders::todo;
-use crate::syntax::{prose, yaml};
-use crate::vocabulary::Collision;
+use crate::syntax::yaml;
+use crate::vocabulary::{self, Collision};
+
+/// Far past any limit, a description is a pasted document that only its author can reword.
+const LONGEST_REWRITTEN: usize = 8 * MAX_LENGTH;
 
 /// A one-line description. It is a template when it holds a placeholder.
 pub(in crate::rules) struct Rewrite {
     pub text: String,
     pub level: FixLevel,
-}
-
-impl Rewrite {
-    fn new(text: &str) -> Self {
-        let level = if text.contains("[TODO") { FixLevel::Template } else { FixLevel::Unsafe };
-        Self { text: yaml::one_line(text), level }
-    }
+    /// Tells this alternative from the others.
+    pub title: String,
 }
 
 /// Up to three rewrites that mend a finding, best first, or else a template.
 pub(in crate::rules) fn fixes(skill: &Skill, is_mended: impl Fn(&Description) -> bool) -> Vec<Fix> {
-    let text = current(skill);
-    let plain =
-        text.replace("Use when", "Use this skill whenever").replace("Should be used when", "Use this skill whenever");
-    let plain =
-        [plain, drafts(skill).remove(0).text + " Use this skill whenever the user wants grams, doubling or halving."]
-            .into_iter()
-            .find(|text| is_mended(&Description::new(text)))
-            .unwrap_or_default();
-    let template = format!("{text} Use this skill whenever the user {}.", todo("three requests, in the user's words"));
-    as_fixes(skill, vec![Rewrite::new(if is_mended(&Description::new(&plain)) { &plain } else { &template })])
+    let written = written(skill);
+    let measured = Description::new(&written);
+    let mut candidates = if measured.is_vague() { replacements(skill, &written) } else { Vec::new() };
+    candidates.extend(improvements(skill, &written));
+    let rewrites = ranking::best(skill, candidates, &is_mended);
+    as_fixes(skill, or_else(rewrites, || template(skill, &written, is_mended)))
 }
 
 /// Descriptions drafted from the body alone, for a skill whose own is missing or cannot be trusted.
 pub(in crate::rules) fn drafts(skill: &Skill) -> Vec<Rewrite> {
-    let opening = opening_paragraph(&skill.source).map(|paragraph| &skill.text()[skill.sentence_at(paragraph.start)]);
-    vec![Rewrite::new(opening.unwrap_or(&todo("what the skill does, and when to use it")))]
+    let written = written(skill);
+    // A stuffed description is still this skill's own, so its boundary holds.
+    let mut kept = if vocabulary::stuffing(&written).is_some() { text::sentences(&written) } else { Vec::new() };
+    kept.retain(|sentence| text::is_boundary(sentence) && vocabulary::stuffing(sentence).is_none());
+    let mut drafts = from_body(skill, &text::joined(kept));
+    drafts.retain(|draft| {
+        let matches_body = vocabulary::mismatch(skill.name(), &draft.text, &skill.text()[skill.source.body]).is_none();
+        matches_body && draft.text != written && text::length(&draft.text) <= MAX_LENGTH
+    });
+    or_else(ranking::best_drafts(drafts), || {
+        let what = todo(&format!("what the {} does, and when to use it", Wording::of(skill).noun));
+        Rewrite::template("Start a description to fill in", &written, &what)
+    })
 }
 
 /// The description within a number of characters, by whole sentences.
 pub(in crate::rules) fn shortened(skill: &Skill, limit: usize) -> Vec<Rewrite> {
-    let text = current(skill);
-    let end =
-        prose::sentences(&text).iter().map(|sentence| sentence.end).rfind(|end| text[..*end].chars().count() <= limit);
-    vec![Rewrite::new(&end.map_or(format!("{text} {}", todo("shorten this")), |end| text[..end].to_owned()))]
+    let written = written(skill);
+    let shorten = if limit < MAX_LENGTH { shorten::by_sentences } else { shorten::by_sentences_and_items };
+    let shorter = (written.len() <= LONGEST_REWRITTEN).then(|| shorten(&written, limit)).flatten();
+    let title = match shorter.as_ref().is_some_and(|shorter| {
+        text::sentences(shorter).iter().all(|sentence| written.contains(text::without_stop(sentence)))
+    }) {
+        true => format!("Drop sentences to fit {limit} characters"),
+        false => format!("Drop list items to fit {limit} characters"),
+    };
+    let mut candidates = improvements(skill, &written);
+    if let Some(shorter) = shorter {
+        let mended = improvements(skill, &shorter).into_iter().filter(|rewrite| rewrite.text != shorter).take(1);
+        candidates.extend(mended.map(|rewrite| {
+            Rewrite::complete(format!("{title}, and {}", text::uncapitalised(&rewrite.title)), rewrite.text)
+        }));
+        candidates.insert(0, Rewrite::complete(title, shorter));
+    }
+    or_else(ranking::best(skill, candidates, |new| new.length <= limit), || {
+        let what = todo(&format!("shorten this to {limit} characters, keeping the triggers that matter most"));
+        Rewrite::template("Mark the description to shorten", &written, &what)
+    })
 }
 
 /// The description with a "not for" clause that names the siblings it collides with.
 pub(in crate::rules) fn with_boundary(skill: &Skill, collisions: &[Collision]) -> Vec<Rewrite> {
-    let names = collisions.iter().map(|collision| &skill.surroundings.library.members()[collision.index].name);
-    vec![Rewrite::new(&format!("{} Not for what {} covers.", current(skill), prose::listed(names, "or")))]
+    let written = written(skill);
+    let candidates =
+        if vocabulary::is_english(&written) { boundary::candidates(skill, &written, collisions) } else { Vec::new() };
+    let mut rewrites = ranking::best(skill, candidates, |new| new.length <= MAX_LENGTH);
+    rewrites.push(boundary::template(skill, &written, collisions));
+    rewrites
 }
 
 pub(in crate::rules) fn as_fixes(skill: &Skill, rewrites: Vec<Rewrite>) -> Vec<Fix> {
-    let fix = |rewrite: Rewrite| {
-        Fix::new(rewrite.level, "Rewrite the description", [skill.source.set_text("description", &rewrite.text)])
+    let fix = |Rewrite { text, level, title }| {
+        // Where a placeholder would itself break a length limit, it goes in a comment above the description.
+        let is_costly = || text::length(&text) > MAX_LENGTH || ranking::loses_points(skill, &text);
+        let note = text.rsplit_once("[TODO: ").and_then(|(_, note)| note.split(']').next());
+        match skill.entry("description").zip(note).filter(|_| level == FixLevel::Template && is_costly()) {
+            Some((entry, note)) => super::note_in_frontmatter(skill, entry.lines.start, &title, note),
+            None => Fix::new(level, title, [skill.source.set_text("description", &text)]),
+        }
     };
     rewrites.into_iter().map(fix).collect()
 }
 
-fn current(skill: &Skill) -> String {
+impl Rewrite {
+    fn complete(title: impl Into<String>, text: String) -> Self {
+        let level = if Description::new(&text).has_placeholder { FixLevel::Template } else { FixLevel::Unsafe };
+        Self { text, level, title: title.into() }
+    }
+
+    /// The author's text, and a sentence with a placeholder unless one is there already.
+    fn template(title: &str, written: &str, sentence: &str) -> Self {
+        let text = match () {
+            () if written.is_empty() => sentence.to_owned(),
+            () if Description::new(written).has_placeholder => written.to_owned(),
+            () => format!("{} {sentence}", text::closed(written)),
+        };
+        Self { text, level: FixLevel::Template, title: title.to_owned() }
+    }
+}
+
+fn written(skill: &Skill) -> String {
     yaml::one_line(skill.source.frontmatter.text("description").unwrap_or_default())
+}
+
+fn or_else(rewrites: Vec<Rewrite>, template: impl FnOnce() -> Rewrite) -> Vec<Rewrite> {
+    if rewrites.is_empty() { vec![template()] } else { rewrites }
+}
+
+fn improvements(skill: &Skill, written: &str) -> Vec<Rewrite> {
+    let is_workable = written.len() <= LONGEST_REWRITTEN && vocabulary::is_english(written);
+    if is_workable { compose::candidates(skill, written) } else { Vec::new() }
+}
+
+/// For a vague description: the body's summary, with any trigger or boundary that the author did write.
+fn replacements(skill: &Skill, written: &str) -> Vec<Rewrite> {
+    let mut kept = text::sentences(written);
+    kept.retain(|sentence| text::is_boundary(sentence) || Description::new(sentence).trigger_count > 0);
+    if skill.body.is_english { from_body(skill, &text::joined(kept)) } else { Vec::new() }
+}
+
+fn from_body(skill: &Skill, kept: &str) -> Vec<Rewrite> {
+    let summary = material::summary(skill);
+    let plain = text::joined([summary.as_deref().unwrap_or_default(), kept]);
+    let mut drafts = if skill.body.is_english { improvements(skill, &plain) } else { Vec::new() };
+    drafts.retain(|draft| draft.text != plain);
+    for draft in &mut drafts {
+        draft.title = format!("Draft from the body: {}", text::uncapitalised(&draft.title));
+    }
+    drafts.extend(summary.map(|_| Rewrite::complete("Draft from the body's opening sentence", plain)));
+    drafts
+}
+
+/// Asks for the first thing that the description lacks and the finding is about.
+fn template(skill: &Skill, written: &str, is_mended: impl Fn(&Description) -> bool) -> Rewrite {
+    let (measured, wording) = (Description::new(written), Wording::of(skill));
+    let mut impersonal = Description::new(written);
+    impersonal.first_person.clear();
+    if is_mended(&impersonal) {
+        return Rewrite::template("Mark the description to reword", written, &todo("reword this in the third person"));
+    }
+    if measured.empty_opening().is_some() && is_mended(&Description::new("")) {
+        return Rewrite::template(
+            "Mark the opening to reword",
+            written,
+            &todo("open with the subject, in a few words"),
+        );
+    }
+    let sentence = wording.request(&todo("three requests, in the user's words"));
+    let sentence = wording.as_addition(&sentence).filter(|_| measured.is_directive()).unwrap_or(sentence);
+    Rewrite::template("Start a list of triggers to fill in", written, &text::closed(&sentence))
 }

@@ -1,0 +1,223 @@
+//! Reads a summary such as "Deploys X, rotates Y and audits Z" as a list of verbs, and puts them in another form.
+
+use super::text::{self, DETERMINERS, PREPOSITIONS, SUBORDINATORS};
+use super::verbs::{Class, Form, Verb};
+use crate::syntax::{Span, prose};
+
+/// After a word that may be a noun, these make it one: "Design patterns", "Build system".
+const COMPOUND_HEADS: &[&str] = &[
+    "patterns",
+    "pattern",
+    "guide",
+    "guidelines",
+    "guidance",
+    "system",
+    "systems",
+    "checklist",
+    "workflow",
+    "tool",
+    "tools",
+    "toolkit",
+    "framework",
+    "strategy",
+    "strategies",
+    "engine",
+    "skill",
+    "helper",
+    "assistant",
+    "best",
+    "reference",
+    "pipeline",
+    "process",
+    "conventions",
+    "standards",
+    "rules",
+    "notes",
+    "management",
+    "automation",
+    "optimization",
+    "configuration",
+    "generation",
+    "analysis",
+    "review",
+    "quality",
+    "expert",
+    "specialist",
+    "agent",
+    "is",
+    "are",
+    "request",
+    "requests",
+];
+const LINKS: &[&str] = &["and", "or", "then", "&", "and/or", "but"];
+
+/// A clause that opens with a verb, and every verb that shares its subject.
+pub(super) struct Actions<'a> {
+    clause: &'a str,
+    verbs: Vec<(Span, Verb)>,
+    pub form: Form,
+    /// Whether no other word may be one of the verbs.
+    is_certain: bool,
+}
+
+struct Word<'a> {
+    text: &'a str,
+    span: Span,
+    has_comma: bool,
+}
+
+impl<'a> Actions<'a> {
+    /// Nothing, unless the clause surely opens with a verb.
+    pub fn parse(clause: &'a str) -> Option<Self> {
+        let mask = text::masked(clause);
+        let words = words(&mask);
+        let (verb, form) = Verb::parse(words.first()?.text)?;
+        opens_with_verb(&words, verb, form).then(|| Self::after_subject(clause))?
+    }
+
+    /// The same where the first word is known to be a verb. Nothing, if a later word may or may not be one.
+    pub fn after_subject(clause: &'a str) -> Option<Self> {
+        let mask = text::masked(clause);
+        let words = words(&mask);
+        let (verb, form) = Verb::parse(words.first()?.text)?;
+        let mut verbs = vec![(words[0].span, verb)];
+        let (mut last_verb, mut in_subclause, mut is_certain) = (0, false, true);
+        for (index, word) in words.iter().enumerate().skip(1) {
+            let is_infinitive = word.text == "to"
+                && form == Form::Base
+                && words.get(index + 1).is_some_and(|next| Verb::in_form(next.text, Form::Base).is_some());
+            in_subclause |= SUBORDINATORS.contains(&word.text) || is_infinitive;
+            let previous = &words[index - 1];
+            let follows_adverb = index > 1 && previous.text.ends_with("ly") && is_linked(&words[index - 2]);
+            if !(is_linked(previous) || follows_adverb) || !word.text.starts_with(char::is_lowercase) {
+                continue;
+            }
+            let follows_verb = words[last_verb + 1..index].iter().all(|between| LINKS.contains(&between.text));
+            let next = words.get(index + 1).filter(|_| !word.has_comma).map(|next| next.text);
+            match reading(word.text, next, form, follows_verb) {
+                Reading::Other => {}
+                Reading::Verb(verb) if !in_subclause => {
+                    verbs.push((word.span, verb));
+                    last_verb = index;
+                }
+                // Left as it stands, a bare verb fits after "to" whichever way it is read.
+                _ if form != Form::Third => is_certain = false,
+                _ => return None,
+            }
+        }
+        Some(Self { clause, verbs, form, is_certain })
+    }
+
+    pub fn count(&self) -> usize {
+        self.verbs.len()
+    }
+
+    /// Whether a user might ask for the first of them.
+    pub fn is_request(&self) -> bool {
+        self.verbs[0].1.class != Class::Manner
+    }
+
+    /// The clause with its verbs in another form, starting in lower case.
+    pub fn inflected(&self, form: Form) -> Option<String> {
+        let inflect =
+            |clause: String, (span, verb): &(Span, Verb)| text::replaced(&clause, *span, &verb.inflected(form));
+        (self.is_certain || form == self.form).then(|| self.verbs.iter().rev().fold(self.clause.to_owned(), inflect))
+    }
+
+    /// "deploy X, rotate Y or audit Z". Steps of one job keep their "and".
+    pub fn as_choices(&self) -> Option<String> {
+        let (last, _) = *self.verbs.last()?;
+        let is_one_job = prose::has_any(self.clause, &["it", "them", "its", "their", "then", "result", "results"])
+            || self.verbs.iter().any(|(_, verb)| verb.class == Class::Manner)
+            || self.verbs[1..]
+                .iter()
+                .any(|(span, _)| text::after_any(self.clause[span.end..].trim_start(), &["the"]).is_some());
+        match self.clause[..last.start].strip_suffix(" and ") {
+            Some(lead) if self.is_certain && self.count() >= 3 && !is_one_job => {
+                let clause = format!("{lead} or {}", &self.clause[last.start..]);
+                Actions::after_subject(&clause)?.inflected(Form::Base)
+            }
+            _ => self.inflected(Form::Base),
+        }
+    }
+}
+
+fn words(mask: &str) -> Vec<Word<'_>> {
+    let word = |written| {
+        let text = str::trim_end_matches(written, [',', '.', ';', ':']);
+        Word { text, span: Span::of(text, mask), has_comma: text.len() < str::len(written) }
+    };
+    mask.split_whitespace().map(word).collect()
+}
+
+fn is_linked(previous: &Word) -> bool {
+    previous.has_comma || LINKS.contains(&previous.text)
+}
+
+fn opens_with_verb(words: &[Word], verb: Verb, form: Form) -> bool {
+    let Some(next) = words.get(1) else { return false };
+    if words[0].has_comma || LINKS.contains(&next.text) {
+        let second = words[1..].iter().find(|word| !LINKS.contains(&word.text));
+        let second = second.and_then(|word| Verb::in_form(word.text, form));
+        return second.is_some_and(|second| verb.class != Class::MostlyNoun || second.class != Class::MostlyNoun);
+    }
+    let is_compound = prose::is_one_of(next.text, COMPOUND_HEADS);
+    let has_object = !PREPOSITIONS.contains(&next.text) && !is_compound;
+    let is_adjective =
+        ["able", "ible", "ive", "ful", "ent", "ust", "al", "ic"].iter().any(|end| next.text.ends_with(end));
+    match (verb.class, form) {
+        (_, Form::Gerund) => !is_compound,
+        (Class::Verb, _) => true,
+        (_, Form::Third) => has_object || verb.class == Class::Manner && next.text != "for" && next.text != "of",
+        (Class::AlsoNoun | Class::Manner, _) => has_object,
+        (Class::MostlyNoun, _) => {
+            DETERMINERS.contains(&next.text)
+                || has_object && (is_adjective || next.text.starts_with(char::is_uppercase))
+        }
+    }
+}
+
+enum Reading {
+    Verb(Verb),
+    Other,
+    Unclear,
+}
+
+/// What a word after a comma or an "and" is.
+fn reading(word: &str, next: Option<&str>, form: Form, follows_verb: bool) -> Reading {
+    let has_determiner = next.is_some_and(|next| DETERMINERS.contains(&next) || ["up", "out", "down"].contains(&next));
+    let ends_phrase = next.is_none_or(|next| {
+        [PREPOSITIONS, LINKS, SUBORDINATORS].iter().any(|list| list.contains(&next)) || next.starts_with("PP")
+    });
+    let Some(verb) = Verb::in_form(word, form) else {
+        let looks_third = word.ends_with('s') && !["ss", "us", "is", "ics", "'s"].iter().any(|end| word.ends_with(end));
+        let is_plain = crate::vocabulary::is_distinctive(word) && !word.ends_with("ly");
+        let may_be_verb = match form {
+            Form::Third => looks_third && !ends_phrase,
+            Form::Base => has_determiner && !word.ends_with("ing"),
+            Form::Gerund => word.ends_with("ing") && has_determiner,
+        };
+        return if is_plain && (may_be_verb || follows_verb) { Reading::Unclear } else { Reading::Other };
+    };
+    let before_participle = next.is_some_and(|next| next.ends_with("ed") || next.ends_with("ing"));
+    match form {
+        _ if follows_verb || has_determiner => Reading::Verb(verb),
+        Form::Gerund => Reading::Unclear,
+        _ if verb.class == Class::Verb && !ends_phrase => Reading::Verb(verb),
+        _ if verb.class == Class::Verb || verb.class == Class::Manner && ends_phrase => Reading::Unclear,
+        _ if ends_phrase
+            && next.is_some_and(|next| {
+                ["for", "to", "on", "whether", "what", "how", "against", "with"].contains(&next)
+            }) =>
+        {
+            Reading::Unclear
+        }
+        _ if ends_phrase => Reading::Other,
+        // A plural noun seldom stands before another noun, as a singular one does in "test plans".
+        Form::Third if !before_participle => Reading::Verb(verb),
+        Form::Base if verb.class == Class::AlsoNoun && next.is_some_and(|next| !COMPOUND_HEADS.contains(&next)) => {
+            Reading::Verb(verb)
+        }
+        _ => Reading::Unclear,
+    }
+}

@@ -1,0 +1,184 @@
+//! Puts the mends together into whole descriptions, in order of preference.
+
+use super::material::{self, Occasions};
+use super::triggers::{self, Trigger};
+use super::wording::Wording;
+use super::{Rewrite, directive, person, shorten, summary, text};
+use crate::skill::Skill;
+use crate::skill::description::{Description, LONG_LENGTH, MAX_LENGTH, WANTED_TRIGGERS};
+use crate::syntax::prose;
+
+/// The share of a new trigger's words that the when-clause must not have already.
+const LEAST_NOVELTY: f32 = 0.5;
+
+/// Every way to improve an English description, the most thorough first.
+pub(super) fn candidates(skill: &Skill, written: &str) -> Vec<Rewrite> {
+    let wording = Wording::of(skill);
+    let Some(base) = person::third_person(written, wording) else { return Vec::new() };
+    let places = material::occasions(skill);
+    let mut rewrites = Vec::new();
+    if let Some(direct) = directive::directive(&base, wording) {
+        rewrites.extend(with_more_triggers(&direct, &places, wording));
+        rewrites.extend(summary_as_triggers(&direct, wording));
+        let title = match () {
+            () if direct == written => "Lead with the skill's subject",
+            () if direct == base => "Rewrite in the third person",
+            () if base == written => "Make the when-clause directive",
+            () => "Rewrite in the third person, as a directive",
+        };
+        rewrites.push(Rewrite::complete(title, direct));
+    } else {
+        rewrites.extend(places.iter().filter_map(|place| with_occasions(&base, place, wording)));
+        for restated in restatements(&base, wording) {
+            rewrites.extend(with_more_triggers(&restated.text, &places, wording).into_iter().take(1).map(|more| {
+                Rewrite::complete(format!("{}, and {}", restated.title, text::uncapitalised(&more.title)), more.text)
+            }));
+            rewrites.push(restated);
+        }
+        rewrites.push(Rewrite::complete("Rewrite in the third person", base));
+    }
+    rewrites.into_iter().flat_map(|rewrite| fitted(skill, written, rewrite)).collect()
+}
+
+/// The rewrite with its subject early and within the length limits, where that can be done.
+fn fitted(skill: &Skill, written: &str, mut rewrite: Rewrite) -> Vec<Rewrite> {
+    let wording = Wording::of(skill);
+    let is_buried = |text: &str| Description::new(text).empty_opening().is_some();
+    if is_buried(&rewrite.text) {
+        let led = material::summary(skill).map(|summary| text::joined([&summary, &rewrite.text]));
+        let [brief, briefest] = directive::briefer(&rewrite.text, wording);
+        let options = [summary_first(&rewrite.text), Some(brief), Some(briefest), led];
+        rewrite.text = options.into_iter().flatten().find(|text| !is_buried(text)).unwrap_or(rewrite.text);
+    }
+    let limit = if text::length(written) <= LONG_LENGTH { LONG_LENGTH } else { MAX_LENGTH };
+    if text::length(&rewrite.text) > limit && !wording.is_manual {
+        let briefer = directive::briefer(&rewrite.text, wording).into_iter().find(|text| text::length(text) <= limit);
+        rewrite.text = briefer.unwrap_or(rewrite.text);
+    }
+    let is_long = text::length(&rewrite.text) > LONG_LENGTH && !skill.is_subagent();
+    let shorter = is_long.then(|| shorten::by_sentences(&rewrite.text, LONG_LENGTH)).flatten().map(|text| {
+        let title = if rewrite.text == written {
+            "Drop the least useful sentences".to_owned()
+        } else {
+            format!("{}, and shorten", rewrite.title)
+        };
+        Rewrite::complete(title, text)
+    });
+    shorter.into_iter().chain([rewrite]).collect()
+}
+
+fn summary_first(description: &str) -> Option<String> {
+    let mut sentences = text::sentences(description);
+    let index = sentences.iter().skip(1).position(|sentence| summary::stands_alone(sentence))?;
+    sentences[..index + 2].rotate_right(1);
+    Some(text::joined(sentences))
+}
+
+/// A description that has no when-clause, with one from elsewhere in the file.
+fn with_occasions(description: &str, place: &Occasions, wording: Wording) -> Option<Rewrite> {
+    let listed = trigger_sentence(description, place, "", WANTED_TRIGGERS, wording);
+    let is_new = |sentence: &&String| text::novelty(sentence, description) >= 0.3 && fits(description, sentence);
+    let options = place.sentences.iter().filter(is_new).cloned().chain(listed);
+    let sentence = options.min_by_key(|sentence| !Description::new(sentence).has_enough_triggers())?;
+    Some(Rewrite::complete(format!("Add a when-clause from {}", place.origin), inserted(description, &sentence)))
+}
+
+/// A description that has a when-clause, with enough new occasions after it to make three.
+fn with_more_triggers(description: &str, places: &[Occasions], wording: Wording) -> Vec<Rewrite> {
+    let measured = Description::new(description);
+    let Some(known) = open_clauses(&measured) else { return Vec::new() };
+    let wanted = (WANTED_TRIGGERS - measured.trigger_count).max(2);
+    let add = |place: &Occasions| {
+        let is_new =
+            |sentence: &&String| text::novelty(sentence, &known) >= LEAST_NOVELTY && fits(description, sentence);
+        let options = trigger_sentence(description, place, &known, wanted, wording)
+            .into_iter()
+            .chain(place.sentences.iter().filter(is_new).cloned());
+        let mut texts = options.filter_map(|sentence| Some(inserted(description, &wording.as_addition(&sentence)?)));
+        let text = texts.find(|text| Description::new(text).has_enough_triggers())?;
+        Some(Rewrite::complete(format!("Add triggers from {}", place.origin), text))
+    };
+    places.iter().filter_map(add).collect()
+}
+
+/// The actions of the opening summary as the first when-clause, where the author's own names others.
+fn summary_as_triggers(description: &str, wording: Wording) -> Option<Rewrite> {
+    let measured = Description::new(description);
+    let known = open_clauses(&measured)?;
+    let [first, second, rest @ ..] = &text::sentences(description)[..] else { return None };
+    let (request, count) = summary::as_request(first, wording)?;
+    let is_worthwhile =
+        count >= WANTED_TRIGGERS && request.contains(" or ") && text::novelty(&known, first) >= LEAST_NOVELTY;
+    let text = text::joined([request.as_str(), &wording.as_addition(second)?].iter().chain(rest));
+    is_worthwhile.then(|| Rewrite::complete("Turn the summary into triggers", text))
+}
+
+/// The text of the when-clauses, if they name too few triggers and the author has not ruled out others.
+fn open_clauses(measured: &Description) -> Option<String> {
+    let clauses: Vec<_> = measured.when_clauses.iter().map(|clause| &measured.text[clause.span]).collect();
+    let clauses = clauses.join(" ");
+    (!measured.has_enough_triggers() && !prose::has_any(&clauses, &["only", "explicitly", "exclusively"]))
+        .then_some(clauses)
+}
+
+/// The description with one of its own sentences turned into the when-clause.
+fn restatements(description: &str, wording: Wording) -> Vec<Rewrite> {
+    let sentences = text::sentences(description);
+    let replacing =
+        |index: usize, new: &str| text::joined(sentences[..index].iter().chain([&new]).chain(&sentences[index + 1..]));
+    // A short label, such as "Beta.", may stand before the summary.
+    let start = sentences.iter().take(2).position(|sentence| prose::words(sentence).nth(3).is_some()).unwrap_or(0);
+    let request = sentences.get(start).and_then(|sentence| summary::as_request(sentence, wording));
+    let request = request
+        .map(|(request, _)| Rewrite::complete("Turn the summary into a when-clause", replacing(start, &request)));
+    let coverage = sentences.iter().enumerate().filter(|(_, sentence)| !text::is_boundary(sentence)).find_map(
+        |(index, sentence)| {
+            Some(Rewrite::complete(
+                "Turn the list of topics into a when-clause",
+                replacing(index, &summary::coverage_as_occasions(sentence, wording)?),
+            ))
+        },
+    );
+    request.into_iter().chain(coverage).collect()
+}
+
+/// A sentence of the first few triggers that say something new, with fewer of them if it would not fit.
+fn trigger_sentence(
+    description: &str,
+    place: &Occasions,
+    known: &str,
+    wanted: usize,
+    wording: Wording,
+) -> Option<String> {
+    let mut usable: Vec<_> =
+        place.triggers.iter().filter(|trigger| !(wording.is_manual && trigger.is_speech())).collect();
+    usable.sort_by_key(|trigger| trigger.is_list());
+    let (mut chosen, mut said): (Vec<Trigger>, _) = (Vec::new(), known.to_owned());
+    for trigger in usable {
+        let is_new = text::novelty(&trigger.text, known) >= LEAST_NOVELTY && text::novelty(&trigger.text, &said) >= 0.3;
+        if chosen.len() < wanted && is_new {
+            chosen.push(trigger.clone());
+            match fits(description, &triggers::sentence(&chosen, wording)) {
+                true => said = format!("{said} {}", trigger.text),
+                false => drop(chosen.pop()),
+            }
+        }
+    }
+    (!chosen.is_empty()).then(|| triggers::sentence(&chosen, wording))
+}
+
+/// Whether a sentence can be added without crossing the next length limit.
+fn fits(description: &str, sentence: &str) -> bool {
+    let length = text::length(&text::closed(description));
+    length + 1 + text::length(sentence) <= if length <= LONG_LENGTH { LONG_LENGTH } else { MAX_LENGTH }
+}
+
+/// A new when-clause goes after the last one, or else before the first "not for".
+fn inserted(description: &str, sentence: &str) -> String {
+    let mut sentences = text::sentences(description);
+    let after_clause = sentences.iter().rposition(|sentence| Description::new(sentence).is_directive());
+    let before_boundary = || sentences.iter().skip(1).position(|sentence| text::is_boundary(sentence));
+    let index = after_clause.or_else(before_boundary).map_or(sentences.len(), |index| index + 1);
+    sentences.insert(index, sentence);
+    text::joined(sentences)
+}

@@ -1,0 +1,161 @@
+//! Puts a when-clause that the author wrote into the directive form.
+
+use super::text::{self, after_any};
+use super::verbs::{Form, Verb};
+use super::wording::Wording;
+use crate::skill::description::{Description, WhenClause};
+use crate::syntax::{Span, prose};
+
+/// Words before a marker that the directive replaces: "This skill is automatically triggered when".
+const SUBJECT: &[&str] = &[
+    "this",
+    "the",
+    "it",
+    "skill",
+    "agent",
+    "is",
+    "should",
+    "must",
+    "can",
+    "will",
+    "be",
+    "to",
+    "automatically",
+    "auto",
+    "also",
+    "always",
+    "only",
+    "best",
+    "most",
+    "especially",
+    "particularly",
+    "proactively",
+    "typically",
+    "common",
+    "example",
+    "typical",
+];
+const KEPT_ADVERBS: &[&str] = &["only", "proactively", "immediately", "first", "especially", "even"];
+const LIST_OPENINGS: &[&str] = &[
+    "on",
+    "with",
+    "by",
+    "for",
+    "phrases",
+    "phrase",
+    "keywords",
+    "words",
+    "terms",
+    "include",
+    "includes",
+    "including",
+    "like",
+    "such as",
+    "are",
+];
+
+/// The description with its first fitting when-clause made directive. Nothing, if none fits.
+pub(super) fn directive(description: &str, wording: Wording) -> Option<String> {
+    let measured = Description::new(description);
+    if measured.is_directive() {
+        return Some(description.to_owned());
+    }
+    let mut rewritten = measured.when_clauses.iter().filter_map(|clause| {
+        let sentence = measured.sentences.iter().find(|sentence| sentence.contains(clause.marker.start))?;
+        rewrite_clause(description, *sentence, clause, wording)
+    });
+    rewritten.find(|text| Description::new(text).is_directive())
+}
+
+/// Shorter ways to give the same directive, for a description with little room.
+pub(super) fn briefer(description: &str, wording: Wording) -> [String; 2] {
+    let full = format!("se this {} whenever ", wording.noun);
+    [format!("se this {} when ", wording.noun), "se whenever ".to_owned()]
+        .map(|brief| description.replacen(&full, &brief, 1))
+}
+
+fn rewrite_clause(description: &str, sentence: Span, clause: &WhenClause, wording: Wording) -> Option<String> {
+    let start = clause_start(description, sentence, clause.marker)?;
+    let opening = description[start..clause.marker.end].to_lowercase();
+    let words: Vec<_> = prose::words(&opening).collect();
+    let rest = &description[clause.marker.end..sentence.end];
+    let lead = description[sentence.start..start].trim_end();
+    let condition = *words.last()?;
+    let is_bare = clause.marker.len() == condition.len();
+    let is_in_passing = lead.ends_with(',') && !words.contains(&"use");
+    if is_in_passing
+        || is_bare
+            && condition.starts_with("when")
+            && (start > sentence.start || words.len() > 1 || has_main_clause(rest))
+    {
+        return None;
+    }
+    let (tail, end) = if condition.starts_with("trigger") || condition.starts_with("activate") {
+        let (tail, list) = list_opening(rest, wording)?;
+        (tail, sentence.end - list.len())
+    } else {
+        let adverbs: Vec<_> =
+            words.iter().copied().filter(|word| KEPT_ADVERBS.contains(word) && *word != condition).collect();
+        let is_plain_when = condition == "when" && adverbs.is_empty() && !rest.starts_with(':');
+        let condition = if is_plain_when { wording.when() } else { condition };
+        ([adverbs, vec![condition]].concat().join(" "), clause.marker.end)
+    };
+    let verb = match () {
+        () if words.contains(&"also") => "also use",
+        () if (words.contains(&"must") || words.contains(&"always")) && !wording.is_manual => "always use",
+        () => "use",
+    };
+    let new = format!("{verb} this {} {tail}", wording.noun);
+    let is_capital = description[start..].starts_with(char::is_uppercase) || lead.is_empty();
+    Some(text::replaced(description, Span::new(start, end), &if is_capital { prose::capitalised(&new) } else { new }))
+}
+
+/// Where the clause of a marker starts, if only a subject stands between the two.
+fn clause_start(description: &str, sentence: Span, marker: Span) -> Option<usize> {
+    let lead = &description[sentence.start..marker.start];
+    let subject = lead.rsplit([';', ':', '—', '–', ',', '(']).next()?.rsplit(" - ").next()?.trim_start();
+    prose::words(subject).all(|word| prose::is_one_of(word, SUBJECT)).then_some(marker.start - subject.len())
+}
+
+/// Whether a sentence that opens with "When" goes on to say what happens then.
+fn has_main_clause(rest: &str) -> bool {
+    let parts = text::comma_parts(rest);
+    let lists_verbs = prose::has_any(parts.first().unwrap_or(&""), &["to"])
+        && parts.iter().any(|part| after_any(part, &["or", "and"]).is_some());
+    let is_about_user =
+        after_any(rest.trim_start(), &["the user", "a user", "user", "users", "you", "someone", "asked"]).is_some();
+    let is_activity = Verb::in_form(text::first_word(rest.trim_start()), Form::Gerund).is_some();
+    !(is_about_user || is_activity)
+        || parts.iter().skip(1).any(|part| match Verb::parse(text::first_word(part)) {
+            Some((_, Form::Base)) => !lists_verbs || text::first_word(part) == "use",
+            Some((verb, Form::Third)) => {
+                !["ask", "mention", "need", "want", "say"].contains(&verb.base) && part.trim_end().contains(' ')
+            }
+            _ => after_any(part, &["this", "it", "always", "first", "you", "the skill"]).is_some(),
+        })
+}
+
+/// What replaces the "on" of "Triggers on", and the list that follows it.
+fn list_opening(rest: &str, wording: Wording) -> Option<(String, &str)> {
+    let mut list = rest.trim_start_matches([':', ' ', '-', '—']);
+    while let Some(shorter) = after_any(list, LIST_OPENINGS) {
+        list = shorter.trim_start_matches([':', ' ', '-', '—']);
+    }
+    let mask = text::masked(list);
+    let is_quoted =
+        |word: &str| word.starts_with("QQ") || word.starts_with("PP") || ["or", "and", "etc"].contains(&word);
+    let is_speech = list.starts_with(['"', '\'', '“', '‘']);
+    let names_requests = after_any(
+        list,
+        &["any", "a", "an", "the", "requests", "questions", "tasks", "mentions", "queries", "explicit"],
+    )
+    .is_some();
+    let tail = match () {
+        () if list.is_empty() || after_any(list, &["when", "if", "user", "users"]).is_some() => return None,
+        () if wording.is_manual || names_requests => "for ".to_owned(),
+        () if is_speech && prose::words(&mask).all(is_quoted) => "whenever the user says ".to_owned(),
+        () if is_speech => "for requests such as ".to_owned(),
+        () => "whenever the request involves ".to_owned(),
+    };
+    Some((tail, list))
+}

@@ -1,0 +1,106 @@
+//! Shortens a description by whole sentences and whole list items.
+
+use super::text::{self, after_any};
+use super::verbs::Verb;
+use crate::skill::description::Description;
+use crate::syntax::prose;
+
+const FEWEST_ITEMS: usize = 4;
+/// A description with more sentences or items than this is not prose.
+const MOST_PARTS: usize = 200;
+
+/// Drops the sentences that add least, and none that holds a trigger or a boundary. Nothing, if that is not enough.
+pub(super) fn by_sentences(description: &str, limit: usize) -> Option<String> {
+    let kept = without_sentences(description, limit, |sentence| holds_trigger(sentence) || lists_topics(sentence));
+    (text::length(&kept) <= limit).then_some(kept)
+}
+
+/// Goes on to lists of topics, and then to the last items of the longest lists. A boundary stays whole.
+pub(super) fn by_sentences_and_items(description: &str, limit: usize) -> Option<String> {
+    if let Some(kept) = by_sentences(description, limit) {
+        return Some(kept);
+    }
+    let kept = without_sentences(description, limit, holds_trigger);
+    let mut sentences: Vec<_> = text::sentences(&kept).into_iter().map(str::to_owned).collect();
+    for _ in 0..MOST_PARTS {
+        let joined = text::joined(&sentences);
+        if text::length(&joined) <= limit {
+            return Some(joined);
+        }
+        let lists = sentences.iter().enumerate().filter(|(_, sentence)| !Description::new(sentence).has_negative_scope);
+        let shorter = lists.filter_map(|(index, sentence)| Some((index, without_an_item(sentence)?)));
+        let (index, sentence) = shorter.max_by_key(|(_, sentence)| sentence.len())?;
+        sentences[index] = sentence;
+    }
+    None
+}
+
+fn without_sentences(description: &str, limit: usize, is_needed: impl Fn(&str) -> bool) -> String {
+    let sentences = text::sentences(description);
+    // In another language there is no telling which sentence says when.
+    if sentences.len() > MOST_PARTS || !crate::vocabulary::is_english(description) {
+        return description.to_owned();
+    }
+    let leans_back = |sentence: &&str| {
+        after_any(sentence, &["this", "these", "that", "those", "they", "then", "each", "both", "otherwise"]).is_some()
+            && after_any(sentence, &["this skill"]).is_none()
+    };
+    let mut kept: Vec<_> = sentences
+        .iter()
+        .enumerate()
+        .map(|(index, sentence)| (*sentence, index == 0 || is_needed(sentence) || text::is_boundary(sentence)))
+        .collect();
+    // Where the when-clause comes first, the next sentence is the one that says what the skill does.
+    if let [(first, _), (_, is_kept), ..] = &mut kept[..] {
+        *is_kept |= prose::words(first).nth(3).is_none() || after_any(first, &["use", "when"]).is_some();
+    }
+    let joined = |kept: &[(&str, bool)]| text::joined(kept.iter().map(|(sentence, _)| sentence));
+    while text::length(&joined(&kept)) > limit {
+        let spare = (0..kept.len())
+            .rev()
+            .filter(|&index| !kept[index].1 && !kept.get(index + 1).is_some_and(|(next, _)| leans_back(next)));
+        let worth =
+            |index: usize| text::novelty(kept[index].0, &joined(&[&kept[..index], &kept[index + 1..]].concat()));
+        let least = spare.take(16).map(|index| (index, worth(index))).min_by(|one, other| one.1.total_cmp(&other.1));
+        let Some((index, _)) = least else { break };
+        kept.remove(index);
+    }
+    joined(&kept)
+}
+
+fn holds_trigger(sentence: &str) -> bool {
+    let measured = Description::new(sentence);
+    !measured.when_clauses.is_empty()
+        || measured.trigger_count > 0
+        || measured.has_placeholder
+        || prose::has_any(
+            sentence,
+            &["trigger", "triggers", "keywords", "even if", "applies", "invoke", "asks", "mentions", "requests", "use"],
+        )
+}
+
+fn lists_topics(sentence: &str) -> bool {
+    prose::has_any(sentence, &["covers", "includes", "including", "supports", "handles"])
+        || text::comma_parts(sentence).len() >= FEWEST_ITEMS
+}
+
+/// Drops the last item that has the shape of the one before it. The item after "or" stays, as it closes the sentence.
+fn without_an_item(sentence: &str) -> Option<String> {
+    let mut parts = text::comma_parts(sentence);
+    let shape = |part: &str| {
+        let first = text::first_word(part);
+        let mask = text::masked(part);
+        match () {
+            () if text::first_break(part).is_some() || prose::has_any(&mask, &["when", "not"]) => None,
+            () if mask.trim_end_matches([',', ' ']).bytes().all(|byte| byte == b'Q') => Some((0, None)),
+            () if !crate::vocabulary::is_distinctive(first) => None,
+            () if mask.split_whitespace().count() <= 3 => Some((1, None)),
+            () => Verb::parse(first).map(|(_, form)| (2, Some(form))),
+        }
+    };
+    (parts.len() >= FEWEST_ITEMS).then_some(())?;
+    let index = (2..parts.len() - 1)
+        .rfind(|&index| shape(parts[index]).is_some_and(|own| shape(parts[index - 1]) == Some(own)))?;
+    parts.remove(index);
+    Some(parts.concat())
+}

@@ -1,0 +1,134 @@
+//! Turns the sentence that says what a skill does into one that says when to use it, so that nothing is said twice.
+
+use super::actions::Actions;
+use super::text::{self, after_any};
+use super::verbs::{Class, Form, Verb};
+use super::wording::Wording;
+use crate::syntax::prose;
+
+const GUIDES: &[&str] = &[
+    "guide for",
+    "guide to",
+    "guidelines for",
+    "guidance for",
+    "guidance on",
+    "instructions for",
+    "workflow for",
+    "skill for",
+    "toolkit for",
+    "tools for",
+    "tool for",
+    "patterns for",
+    "practices for",
+    "reference for",
+    "framework for",
+    "utilities for",
+    "assistant for",
+];
+const COVERAGE: &[&str] = &["covers", "also covers", "it covers", "this skill covers", "topics include"];
+
+/// A sentence as a when-clause, and how many actions it names.
+pub(super) fn as_request(sentence: &str, wording: Wording) -> Option<(String, usize)> {
+    let sentence = without_subject(sentence);
+    let (clause, tail) = split_tail(text::without_stop(sentence))?;
+    if prose::has_any(&text::masked(clause), &["you", "the user", "users", "this skill", "claude", "automatically"]) {
+        return None;
+    }
+    let helped = after_any(clause, &["helps to", "helps", "help", "how to"]);
+    let (request, count) = match Actions::parse(helped.unwrap_or(clause)).filter(Actions::is_request) {
+        Some(actions) if actions.form == Form::Gerund => return None,
+        Some(actions) => (wording.request(&actions.as_choices()?), actions.count()),
+        None => {
+            let guide = prose::find_any(clause, GUIDES)?;
+            // Only praise may be lost with the word "guide", and no subject.
+            let is_plain = |word: &str| {
+                !crate::vocabulary::is_distinctive(word)
+                    || prose::is_one_of(word, &["operational", "complete", "practical", "step-by-step"])
+            };
+            let activity = clause[guide.end..].trim_start();
+            let actions = Actions::parse(activity).filter(|actions| actions.form == Form::Gerund)?;
+            prose::words(&clause[..guide.start]).all(is_plain).then_some(())?;
+            (format!("{} {activity}", wording.opening()), actions.count())
+        }
+    };
+    Some((text::closed(&format!("{request}{tail}")), count))
+}
+
+/// "Covers A, B and C" as a when-clause. A list after "including" leaves the words before it as a sentence.
+pub(super) fn coverage_as_occasions(sentence: &str, wording: Wording) -> Option<String> {
+    let sentence = text::without_stop(sentence);
+    let (lead, list) = match after_any(sentence, COVERAGE) {
+        Some(list) => ("", list),
+        None => {
+            let word = prose::find_any(&text::masked(sentence), &["including", "covering", "covers"])?;
+            (sentence[..word.start].trim_end_matches([' ', ',', '—', '-', ';', ':']), sentence[word.end..].trim_start())
+        }
+    };
+    let mut parts: Vec<_> = text::comma_parts(list).into_iter().map(str::to_owned).collect();
+    let is_cut_short =
+        prose::words(lead).last().is_some_and(|last| ["and", "that", "which", "it", "also"].contains(&last));
+    let count = parts.len() + usize::from(parts.last()?.contains(" and "));
+    if count < 3 || text::first_break(list).is_some() || is_cut_short || !list.starts_with(char::is_alphanumeric) {
+        return None;
+    }
+    let last = parts.last_mut()?;
+    *last = last.strip_prefix("and ").map_or_else(|| last.replacen(" and ", " or ", 1), |item| format!("or {item}"));
+    Some(text::joined([lead, &format!("{} the task involves {}", wording.opening(), parts.concat())]))
+}
+
+/// A sentence of the body as the opening of a description, if it says what the skill does.
+pub(super) fn as_summary(sentence: &str) -> Option<String> {
+    if let Some(role) = after_any(sentence, &["you are a", "you are an"]) {
+        return (!prose::has_any(role, &["you", "your"])).then(|| text::closed(&prose::capitalised(role)));
+    }
+    let rest = without_subject(sentence);
+    let rest = after_any(rest, &["helps you to", "helps you", "lets you"]).unwrap_or(rest);
+    let first = Verb::parse(text::first_word(rest));
+    let is_instruction = first.is_some_and(|(verb, form)| form == Form::Base && verb.class == Class::Manner);
+    let points_elsewhere =
+        prose::has_any(rest, &["below", "above", "following", "you", "your", "this", "these", "here"]);
+    let is_aside = after_any(
+        rest,
+        &["if", "when", "before", "after", "note", "important", "always", "never", "see", "for", "it", "is"],
+    )
+    .is_some();
+    if is_instruction || points_elsewhere || is_aside || text::is_boundary(rest) {
+        return None;
+    }
+    let conjugated =
+        Actions::parse(rest).filter(|actions| actions.form == Form::Base && text::first_break(rest).is_none());
+    let summary = conjugated.and_then(|actions| actions.inflected(Form::Third)).unwrap_or_else(|| rest.to_owned());
+    Some(text::closed(&prose::capitalised(&summary)))
+}
+
+/// Whether a sentence says what the skill does without leaning on an earlier one.
+pub(super) fn stands_alone(sentence: &str) -> bool {
+    Verb::parse(text::first_word(without_subject(sentence))).is_some_and(|(_, form)| form != Form::Gerund)
+        && !text::is_boundary(sentence)
+        && after_any(sentence, &["use", "trigger", "triggers"]).is_none()
+}
+
+fn without_subject(sentence: &str) -> &str {
+    after_any(sentence, &["this skill", "the skill", "this agent"]).unwrap_or(sentence)
+}
+
+/// The main clause, and what follows it in a form that can follow a when-clause.
+fn split_tail(sentence: &str) -> Option<(&str, String)> {
+    let Some(mark) = text::first_break(sentence) else { return Some((sentence, String::new())) };
+    let (clause, tail) = (&sentence[..mark.start], &sentence[mark.end..]);
+    let is_third = |part: &str| Verb::in_form(text::first_word(part), Form::Third).is_some();
+    // Between two dashes lies an aside, after which the verbs may go on.
+    if is_third(without_subject(clause)) && text::first_break(tail).is_some() {
+        return None;
+    }
+    let opens_sentence = sentence[mark].starts_with(';') || is_third(tail) && Actions::parse(tail).is_some();
+    let is_word = text::first_word(tail).chars().all(char::is_alphabetic);
+    Some((
+        clause,
+        if opens_sentence && is_word {
+            format!(". {}", prose::capitalised(tail))
+        } else {
+            sentence[mark.start..].to_owned()
+        },
+    ))
+}

@@ -1,0 +1,232 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::rules::description::padding;
+use crate::scoring::Analysis;
+use crate::testing::{fixture, seeded};
+
+/// A body that offers no summary and no triggers.
+const THIN: &str = "# Recipe units\n\n1. Read the ingredient list.\n2. Convert each quantity to grams.";
+
+fn described(description: &str, rest: &str) -> Skill {
+    fixture(&format!("description: {}\n{rest}", yaml::quoted(description)))
+}
+
+fn thin(description: &str) -> Skill {
+    described(description, &format!("\n{THIN}"))
+}
+
+fn with_section(description: &str, section: &str) -> Skill {
+    described(description, &format!("\n# Recipe units\n\n## When to use\n\n{section}"))
+}
+
+fn fixes_of(skill: &Skill, rule: &str) -> Vec<Fix> {
+    let findings = crate::rules::check(skill).findings;
+    let finding = findings.iter().find(|finding| finding.rule.id == rule);
+    finding.unwrap_or_else(|| panic!("no {rule} in:\n{}", skill.text())).fixes(skill)
+}
+
+fn first(skill: &Skill, rule: &str) -> String {
+    written(&fixes_of(skill, rule)[0].applied_to(skill).unwrap())
+}
+
+/// Each line is a description, ` => ` and its first rewrite, or `template`.
+#[track_caller]
+fn assert_rewrites(rule: &str, table: &str) {
+    let wrong = table.trim().lines().filter_map(|line| {
+        let (before, expected) = line.trim().split_once(" => ").unwrap();
+        let found = first(&thin(before), rule);
+        let is_template = found.contains("[TODO: ") && found.starts_with(before);
+        (found != expected && !(is_template && expected == "template")).then(|| format!("{before}\n  {found}\n"))
+    });
+    assert_eq!(wrong.collect::<String>(), "");
+}
+
+#[test]
+fn passive_clauses_become_directive() {
+    assert_rewrites(
+        "passive-description",
+        r#"
+        Weighs flour. Use when baking. Not for drinks. => Weighs flour. Use this skill whenever baking. Not for drinks.
+        Weighs rye flour. This skill should be used when cups appear. => Weighs rye flour. Use this skill whenever cups appear.
+        Weighs rye flour. Use only when cups appear. => Weighs rye flour. Use this skill only when cups appear.
+        Weighs rye flour; use before baking. => Weighs rye flour; use this skill before baking.
+        Weighs rye flour. MUST BE USED for cakes. => Weighs rye flour. Always use this skill for cakes.
+        Weighs rye flour. Triggers on "in grams", "by weight". => Weighs rye flour. Use this skill whenever the user says "in grams", "by weight".
+        Weighs rye flour. Triggers: cups, spoons, ounces. => Weighs rye flour. Use this skill whenever the request involves cups, spoons, ounces.
+        When the user wants to weigh, sift, or swap flour. => Use this skill whenever the user wants to weigh, sift, or swap flour.
+        When the user lists cups, convert the flour to grams. => template
+        "#,
+    );
+}
+
+#[test]
+fn the_first_person_becomes_the_third() {
+    assert_rewrites(
+        "first-person-description",
+        "
+        I convert cups and scale recipes. Use me when baking. => Converts cups and scales recipes. Use this skill whenever baking.
+        I can help you weigh your flour. Use when baking. => Weighs the user's flour. Use this skill whenever baking.
+        I'm a pastry calculator. Use when baking. => Pastry calculator. Use this skill whenever baking.
+        Weighs flour. Use when I ask to bake or mention cups. => Weighs flour. Use this skill whenever the user asks to bake or mentions cups.
+        Applies our pastry ratios. Use when baking. => Applies the team's pastry ratios. Use this skill whenever baking.
+        I fold sourdough and knead the rye. => template
+        ",
+    );
+}
+
+#[test]
+fn a_summary_becomes_a_when_clause_without_being_said_twice() {
+    assert_rewrites(
+        "missing-when-clause",
+        "
+        Scales recipes, converts cups and audits menus. Not for drinks. => Use this skill whenever the user asks to scale recipes, convert cups or audit menus. Not for drinks.
+        Extracts steps, lists and notes from recipes. => Use this skill whenever the user asks to extract steps, lists and notes from recipes.
+        Fetch a recipe, scale it and print the result. => Use this skill whenever the user asks to fetch a recipe, scale it and print the result.
+        Guidelines for scaling bread recipes. => Use this skill whenever scaling bread recipes.
+        Pastry ratios. Covers choux, brioche and shortcrust. => Pastry ratios. Use this skill whenever the task involves choux, brioche or shortcrust.
+        Design patterns for pastry kitchens. => template
+        Provides pastry ratios by weight. => template
+        Creates a script that weighs flour and prints labels. => template
+        Converts cups and kneads dough. => template
+        ",
+    );
+}
+
+#[test]
+fn triggers_come_from_the_authors_own_lists() {
+    let summary = "Normalises ingredient quantity records.";
+    for (section, clause) in [
+        (
+            "- The user wants a recipe in grams instead of cups\n- The user wants to double or halve a recipe",
+            "the user wants a recipe in grams instead of cups, or wants to double or halve a recipe.",
+        ),
+        (
+            "- **Scaling a cake** — any size\n- Converting [cups](a.md) (US only)\n- Halving a batch\n\nDo not use for:\n\n- Mixing drinks",
+            "scaling a cake, converting cups, or halving a batch.",
+        ),
+        (
+            "Use it when the user wants to:\n\n- scale a cake,\n- sift sugar,\n- weigh flour.",
+            "the user wants to scale a cake, sift sugar, or weigh flour.",
+        ),
+    ] {
+        let expected = format!("{summary} Use this skill whenever {clause}");
+        assert_eq!(first(&with_section(summary, section), "missing-when-clause"), expected);
+    }
+    let skill =
+        with_section("Weighs flour. Use when baking. Not for tea.", "- Baking\n- Scaling a cake\n- Halving a batch");
+    assert_eq!(
+        first(&skill, "passive-description"),
+        "Weighs flour. Use this skill whenever baking. Also use it when scaling a cake or halving a batch. Not for tea."
+    );
+    let skill = described("Pastry ratios by weight.", "when_to_use: When the user asks about choux, brioche or tarts");
+    assert!(first(&skill, "missing-when-clause").ends_with("whenever the user asks about choux, brioche or tarts."));
+}
+
+#[test]
+fn a_section_about_the_subject_holds_no_triggers() {
+    let body = "\n# Recipe units\n\n## When to use yeast\n\n- Making bread\n- Making pizza\n- Making buns";
+    assert_eq!(
+        fixes_of(&described("Pastry ratios by weight.", body), "missing-when-clause")[0].level,
+        FixLevel::Template
+    );
+}
+
+#[test]
+fn a_draft_starts_from_the_opening_sentence() {
+    let file = "==> skills/units/SKILL.md <==\n# Units\n\nConverts recipe quantities to metric.\n\n1. Read the list.\n";
+    assert!(first(&fixture(file), "missing-frontmatter").contains("recipe quantities to metric."));
+    let file = "==> skills/units/SKILL.md <==\n# Units\n\nFollow the steps below with care.\n";
+    assert!(first(&fixture(file), "missing-frontmatter").starts_with("[TODO: "));
+}
+
+#[test]
+fn wording_suits_a_subagent_and_a_manual_skill() {
+    let agent =
+        fixture("==> .claude/agents/baker.md <==\n---\nname: baker\n---\nReviews bread recipes for hydration.\n");
+    assert!(first(&agent, "missing-description").starts_with("Use this agent whenever the user asks to review bread"));
+    let manual = described("Scales bread recipes.", &format!("disable-model-invocation: true\n\n{THIN}"));
+    assert_eq!(first(&manual, "missing-when-clause"), "Use this skill to scale bread recipes.");
+}
+
+#[test]
+fn another_language_gets_no_english() {
+    let spanish = "Convierte las cantidades de una receta. Usar cuando el usuario pide una conversión de la receta.";
+    let skill = thin(&[spanish; 6].join(" "));
+    assert_eq!(fixes_of(&skill, "long-description")[0].level, FixLevel::Template);
+    let file = "==> skills/units/SKILL.md <==\n# Unidades\n\nConvierte las cantidades de una receta a los gramos.\n";
+    assert_eq!(first(&fixture(file), "missing-frontmatter"), "Convierte las cantidades de una receta a los gramos.");
+}
+
+#[test]
+fn shortening_keeps_the_summary_the_triggers_and_the_boundary() {
+    let ending = "Use this skill whenever the user asks to scale, halve or double a recipe. Not for drinks.";
+    let short = first(&thin(&format!("Converts recipes.{} {ending}", padding!())), "long-description");
+    assert!(short.len() <= 500 && short.starts_with("Converts recipes. It") && short.ends_with(ending), "{short}");
+    let phrases =
+        |count: usize| (0..count).map(|size| format!("\"scale the cake to {size} guests\", ")).collect::<String>();
+    let listing = |count| {
+        thin(&format!("Scales cakes. Use this skill whenever the user says {}or \"halve it\".", phrases(count)))
+    };
+    assert_eq!(shortened(&listing(20), 500)[0].level, FixLevel::Template);
+    let short = shortened(&listing(40), 1024).remove(0).text;
+    assert!(short.len() <= 1024 && short.ends_with("guests\", or \"halve it\"."), "{short}");
+}
+
+#[test]
+fn a_directive_is_worded_briefly_rather_than_cross_the_limit() {
+    let text = format!("Weighs {} flour. Use when baking, sifting or kneading.", "x".repeat(441));
+    assert!(first(&thin(&text), "passive-description").ends_with("Use whenever baking, sifting or kneading."));
+}
+
+#[test]
+fn a_template_that_would_cross_the_limit_is_a_comment() {
+    let skill = thin(&format!("Pastry ratios for {} flour.", "x".repeat(460)));
+    let fixed = fixes_of(&skill, "missing-when-clause")[0].applied_to(&skill).unwrap();
+    assert!(fixed.text().contains("# [TODO: three requests") && written(&fixed) == written(&skill));
+}
+
+#[test]
+fn a_boundary_clears_the_collision_at_both_ends() {
+    let sibling = "Reviews a recipe and checks its quantities. Use when the user asks to check a recipe.";
+    let pair = |name: &str, own: &str, other_name: &str, other: &str| {
+        let file = |name, description| format!("---\nname: {name}\ndescription: {description}\n---\n{THIN}\n");
+        fixture(&format!(
+            "==> skills/{name}/SKILL.md <==\n{}==> ../{other_name}/SKILL.md <==\n{}",
+            file(name, own),
+            file(other_name, other)
+        ))
+    };
+    let own = "Checks the quantities in a recipe. Use when the user asks to review a recipe.";
+    for name in ["recipe-review", "review"] {
+        let fixed = first(&pair("recipe-check", own, name, sibling), "colliding-description");
+        assert_eq!(fixed, format!("{own} Not for requests that the {name} skill covers."));
+        assert_eq!(rivals(&pair(name, sibling, "recipe-check", own), sibling).len(), 1);
+        assert_eq!(rivals(&pair(name, sibling, "recipe-check", &fixed), sibling), []);
+    }
+}
+
+#[test]
+fn a_slash_command_alone_is_not_padded_with_the_workflow() {
+    let skill = thin("Use when the message contains /recipe-units. Runs the parse, convert and round pipeline.");
+    let fixes = fixes_of(&skill, "slash-only-trigger");
+    assert!(fixes.iter().any(|fix| fix.patch().contains("[TODO: three requests")));
+    assert!(fixes.iter().any(|fix| fix.patch().contains("disable-model-invocation")));
+}
+
+const PIECES: &str = "((I|I'll|me|my|our|Use|use this skill|when|When the user|Triggers on|Not for|Converts|scale|scaling|\
+                      and|or|to|the|recipes|cups|Covers|including|guide for|é|請求|İ|\\(|\\)|\"|'|“|”|`|—)(, |\\. |; |: | | | | |)){1,30}";
+
+proptest! {
+    #![proptest_config(seeded(256))]
+    #[test]
+    fn no_fix_panics_or_lowers_the_score(description in PIECES, item in PIECES) {
+        let skill = with_section(&description, &format!("- {item}\n- Halving a batch"));
+        let before = Analysis::new(skill.with_text(skill.text().to_owned()).unwrap()).score().unwrap().exact();
+        for fix in fixes(&skill, |_| true).into_iter().chain(as_fixes(&skill, shortened(&skill, 40))) {
+            let after = Analysis::new(fix.applied_to(&skill).unwrap());
+            prop_assert!(after.score().unwrap().exact() >= before, "{fix:?}");
+        }
+        prop_assert!(!drafts(&skill).is_empty());
+    }
+}

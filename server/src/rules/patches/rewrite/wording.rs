@@ -1,0 +1,42 @@
+//! The words that open a when-clause, which depend on what is being described.
+
+use crate::skill::Skill;
+
+#[derive(Clone, Copy)]
+pub(super) struct Wording {
+    pub noun: &'static str,
+    /// Only the user starts a manual skill, so nothing may promise that the model will.
+    pub is_manual: bool,
+}
+
+impl Wording {
+    pub fn of(skill: &Skill) -> Self {
+        Self { noun: if skill.is_subagent() { "agent" } else { "skill" }, is_manual: skill.is_manual_only() }
+    }
+
+    pub fn when(self) -> &'static str {
+        if self.is_manual { "when" } else { "whenever" }
+    }
+
+    /// "Use this skill whenever".
+    pub fn opening(self) -> String {
+        format!("Use this {} {}", self.noun, self.when())
+    }
+
+    /// A when-clause for actions such as "scale a recipe".
+    pub fn request(self, actions: &str) -> String {
+        match self.is_manual {
+            true => format!("Use this {} to {actions}", self.noun),
+            false => format!("{} the user asks to {actions}", self.opening()),
+        }
+    }
+
+    /// A sentence that this wording opened, made to follow another when-clause.
+    pub fn as_addition(self, sentence: &str) -> Option<String> {
+        let rest = sentence.strip_prefix(&format!("Use this {} ", self.noun))?;
+        Some(format!(
+            "Also use it {}",
+            rest.strip_prefix("whenever").map_or(rest.to_owned(), |rest| format!("when{rest}"))
+        ))
+    }
+}
