@@ -53,7 +53,7 @@ impl EvalReport {
         ];
         Self {
             title: format!("Trigger estimate for {}", estimation.listing.name),
-            description: estimation.listing.description.clone(),
+            description: secrets::masked(&estimation.listing.description).into_owned(),
             rows: rows.collect(),
             summary: summary.into_iter().flatten().collect(),
             json: estimation_json(estimation),
@@ -80,7 +80,7 @@ impl EvalReport {
         ];
         Self {
             title: format!("Live trigger eval of {name} on {}", evaluation.models.join(", ")),
-            description: evaluation.description.clone(),
+            description: secrets::masked(&evaluation.description).into_owned(),
             rows: rows.collect(),
             summary: summary.into_iter().flatten().collect(),
             json: live_json(name, evaluation, spending, stop),
@@ -92,13 +92,12 @@ impl EvalReport {
     }
 
     pub fn to_format(&self, format: Format) -> String {
-        let report = match format {
+        match format {
             Format::Text => self.text(),
             Format::Markdown => self.markdown(),
             Format::Json => format!("{:#}\n", self.json),
             Format::Html => self.to_string(),
-        };
-        secrets::masked(&report).into_owned()
+        }
     }
 
     fn text(&self) -> String {

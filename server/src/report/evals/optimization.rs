@@ -160,7 +160,7 @@ fn summary(run: &Optimization) -> Vec<String> {
         let is_shorter = matches!(winner.decision, Decision::Shorter | Decision::FitsBudget);
         lines.push(match difference.within_noise {
             _ if is_shorter && difference.gained <= difference.lost => format!("Shorter, no measured gain ({change})."),
-            true => format!("The win is within noise ({change}). More queries would tell."),
+            true => format!("The win is within noise ({change}). Add queries to find out if it is real."),
             false => format!("The difference is beyond noise ({change})."),
         });
         lines.extend(
