@@ -102,6 +102,9 @@ fn classified<'a>(item: &'a str, mask: &str, lead_in: &str) -> Option<(Kind, &'a
     {
         return Some(found);
     }
+    if introduced_by(&["wants to", "want to", "needs to", "need to", "asks to", "asked to"]) {
+        return item.starts_with(char::is_lowercase).then_some((Kind::User("wants to"), item));
+    }
     let activity = after_any(item, &["you are", "you're"]).unwrap_or(item);
     let has_finite_verb = prose::words(mask)
         .take_while(|word| !text::SUBORDINATORS.contains(word))
@@ -110,9 +113,7 @@ fn classified<'a>(item: &'a str, mask: &str, lead_in: &str) -> Option<(Kind, &'a
         Some(actions) if actions.form == Form::Gerund && (!has_finite_verb || activity != item) => {
             Some((Kind::Activity, activity))
         }
-        Some(actions)
-            if actions.form == Form::Base && !has_finite_verb && (actions.is_request() || introduced_by(&[" to"])) =>
-        {
+        Some(actions) if actions.form == Form::Base && !has_finite_verb && actions.is_request() => {
             Some((Kind::User("wants to"), item))
         }
         _ if has_finite_verb => after_any(item, &["a", "an", "the"]).map(|_| (Kind::Clause, item)),
