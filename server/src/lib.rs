@@ -18,6 +18,8 @@ pub mod ide;
 
 pub mod workspace;
 
+pub mod evals;
+
 pub mod report;
 
 pub mod lsp;

@@ -2,7 +2,11 @@
 
 mod batch;
 mod check;
+mod eval;
 mod explain;
+mod live;
+mod optimize;
+mod optimize_files;
 mod preview;
 mod rate;
 
@@ -36,6 +40,10 @@ enum Command {
     Rate(rate::Arguments),
     /// Show what each agent puts before its model
     Preview(preview::Arguments),
+    /// Test which requests trigger a skill: an offline estimate, or with --live, by asking Claude
+    Eval(eval::Arguments),
+    /// Have Claude rewrite a description until it triggers on the right requests (live)
+    Optimize(optimize::Arguments),
     /// Explain a rule, or list them all
     Explain(explain::Arguments),
     /// Run the language server on stdin and stdout
@@ -56,6 +64,8 @@ pub fn main() -> ExitCode {
         Command::Check(arguments) => check::run(&arguments),
         Command::Rate(arguments) => rate::run(&arguments),
         Command::Preview(arguments) => preview::run(&arguments),
+        Command::Eval(arguments) => eval::run(&arguments),
+        Command::Optimize(arguments) => Ok(optimize::run(&arguments)),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Server { .. } => crate::lsp::serve(),
     };

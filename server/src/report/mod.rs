@@ -3,6 +3,7 @@
 pub mod check;
 mod diff;
 mod escape;
+pub mod evals;
 mod excerpt;
 pub mod explain;
 mod page;
