@@ -15,8 +15,10 @@ fn code_of(layer: &str) -> Vec<(PathBuf, String)> {
     let files = ignore::Walk::new(Path::new(SOURCE).join(layer)).flatten().map(ignore::DirEntry::into_path);
     let code =
         |path: &Path| fs::read_to_string(path).unwrap().split("#[cfg(test)]\nmod tests").next().unwrap().to_owned();
-    let files: Vec<_> =
-        files.filter(|path| path.extension() == Some("rs".as_ref())).map(|path| (path.clone(), code(&path))).collect();
+    let files: Vec<_> = files
+        .filter(|path| path.extension() == Some("rs".as_ref()) && !path.ends_with("tests.rs"))
+        .map(|path| (path.clone(), code(&path)))
+        .collect();
     assert!(!files.is_empty(), "{layer}");
     files
 }

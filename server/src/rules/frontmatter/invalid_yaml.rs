@@ -129,6 +129,7 @@ mod tests {
             ("description: Triggers: \"fill\" and C:\\forms.", "description: 'Triggers: \"fill\" and C:\\forms.'\n"),
             ("description: One.\n  Use when: two.", "description: \"One. Use when: two.\"\n"),
             ("description: One.\nUse when: two: three.", "description: \"One. Use when: two: three.\"\n"),
+            ("description: One.\nUse when: two.", "description: \"One. Use when: two.\"\n"),
             ("description: |\nOne.\nTwo.", "description: \"One. Two.\"\n"),
             ("description:Fills forms.", "description: Fills forms.\n"),
             ("name: recipe-units\n  description: Fills forms.", "\ndescription: Fills forms.\n"),

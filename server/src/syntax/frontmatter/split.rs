@@ -44,6 +44,7 @@ pub(super) fn key_of(line: &str) -> Option<Key<'_>> {
 
 /// `mapping` is the block as serde_yaml read it, when it could.
 pub(super) fn entries(text: &str, block: Span, mapping: Option<&Mapping>) -> Vec<Entry> {
+    let mapping = mapping.filter(|mapping| !has_sentence_for_key(mapping));
     let mut entries = outlines(text, block, mapping);
     let Some(mapping) = mapping else {
         entries.iter_mut().for_each(|entry| repair::read_alone(text, block, entry));
@@ -60,6 +61,12 @@ pub(super) fn entries(text: &str, block: Span, mapping: Option<&Mapping>) -> Vec
         }
     }
     entries
+}
+
+/// An unindented "Use when: …" under a description parses, as a key of its own.
+fn has_sentence_for_key(mapping: &Mapping) -> bool {
+    let keys = || mapping.keys().map(|key| key.as_str().unwrap_or_default());
+    keys().zip(keys().skip(1)).any(|(previous, key)| TEXT_KEYS.contains(&previous) && key.contains(' '))
 }
 
 /// Entries with their ranges, and no values yet.
