@@ -25,7 +25,7 @@ pub fn quick_fixes(analysis: &Analysis, range: Span) -> Vec<Action<'_>> {
     findings.sort_by_key(|finding| !finding.span.touches(range));
     let mut actions: Vec<Action<'_>> = Vec::new();
     for finding in findings {
-        for (index, fix) in finding.fixes(skill).into_iter().enumerate() {
+        for (index, fix) in analysis.fixes(finding).into_iter().enumerate() {
             let is_same = |action: &&mut Action<'_>| {
                 action.fix.edits == fix.edits
                     && action.fix.file_changes == fix.file_changes
@@ -42,7 +42,7 @@ pub fn quick_fixes(analysis: &Analysis, range: Span) -> Vec<Action<'_>> {
         }
     }
     for action in actions.iter_mut().filter(|action| action.fix.level < FixLevel::Template).take(MAX_GRADED) {
-        let after = action.fix.applied_to(skill).ok().and_then(|fixed| Analysis::new(fixed).score());
+        let after = analysis.score_after(&action.fix);
         if let Some((before, after)) =
             analysis.score().zip(after).filter(|(before, after)| before.total() != after.total())
         {

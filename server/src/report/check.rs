@@ -61,7 +61,7 @@ pub fn json<'a>(analysis: &'a Analysis, path: &'a str) -> SkillJson<'a, FindingJ
 }
 
 pub fn text(analysis: &Analysis, path: &str) -> String {
-    let excerpts = Excerpts::new(&analysis.skill, path);
+    let excerpts = Excerpts::new(analysis, path);
     analysis.findings.iter().map(|finding| excerpts.render(finding, "") + "\n").collect()
 }
 

@@ -8,7 +8,8 @@ use similar::{ChangeTag, TextDiff};
 
 use super::terminal_line;
 use crate::rules::{Finding, Fix, Severity};
-use crate::skill::{FileChange, Skill};
+use crate::scoring::Analysis;
+use crate::skill::FileChange;
 use crate::syntax::{Edit, Span, apply_edits, prose, secrets};
 
 const WIDTH: usize = 120;
@@ -23,20 +24,20 @@ const ADDED: Style = AnsiColor::Green.on_default();
 const REMOVED: Style = AnsiColor::Red.on_default();
 
 pub(super) struct Excerpts<'a> {
-    skill: &'a Skill,
+    analysis: &'a Analysis,
     path: &'a str,
     /// The text without its secrets, and with the same offsets.
     masked: Cow<'a, str>,
 }
 
 impl<'a> Excerpts<'a> {
-    pub fn new(skill: &'a Skill, path: &'a str) -> Self {
-        Self { skill, path, masked: secrets::masked(skill.text()) }
+    pub fn new(analysis: &'a Analysis, path: &'a str) -> Self {
+        Self { analysis, path, masked: secrets::masked(analysis.skill.text()) }
     }
 
     /// `note` follows the underline.
     pub fn render(&self, finding: &Finding, note: &str) -> String {
-        let source = &self.skill.source;
+        let source = &self.analysis.skill.source;
         let row = source.lines.row(finding.span.start);
         let last = source.lines.line(&self.masked, row + MAX_EXCERPT_LINES - 1);
         let span = Span::new(finding.span.start, finding.span.end.min(last.span.end).max(finding.span.start));
@@ -61,7 +62,7 @@ impl<'a> Excerpts<'a> {
                 .element(snippet),
         };
         let mut text = Renderer::styled().term_width(WIDTH).render(&[group]) + "\n";
-        if let Some(fix) = finding.fixes(self.skill).first() {
+        if let Some(fix) = self.analysis.fixes(finding).first() {
             self.write_fix(&mut text, fix);
         }
         text
@@ -81,7 +82,7 @@ impl<'a> Excerpts<'a> {
         }
         for change in &fix.file_changes {
             let FileChange::Write { path, text } = change else { continue };
-            let bundle = self.skill.bundle();
+            let bundle = self.analysis.skill.bundle();
             match bundle.get(path).and_then(|file| bundle.text(file)) {
                 Some(before) => {
                     line(Style::new(), &format!("  in {path}:"));
@@ -116,7 +117,8 @@ impl<'a> Excerpts<'a> {
     }
 
     fn lines_around(&self, span: Span) -> Span {
-        let (first, last) = (self.skill.source.line_at(span.start), self.skill.source.line_at(span.end));
+        let (first, last) =
+            (self.analysis.skill.source.line_at(span.start), self.analysis.skill.source.line_at(span.end));
         let start = first.span.start.max(span.start - prose::before(&self.masked, span.start, CONTEXT_BYTES).len());
         let end = last.span.end.min(span.end + prose::after(&self.masked, span.end, CONTEXT_BYTES).len());
         Span::new(start, end.max(span.end))

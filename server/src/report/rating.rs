@@ -16,7 +16,7 @@ use crate::syntax::{Position, prose, secrets};
 
 /// Each finding with its source excerpt and a diff.
 pub fn terminal_page(analysis: &Analysis, path: &str) -> Page {
-    let excerpts = Excerpts::new(&analysis.skill, path);
+    let excerpts = Excerpts::new(analysis, path);
     page_with(analysis, path, |page, finding| page.push(Block::Styled(excerpts.render(finding, &costs(finding)))))
 }
 
@@ -27,7 +27,7 @@ pub fn page(analysis: &Analysis, path: &str) -> Page {
         page.heading(3, format!("Line {}: {}", skill.source.position(finding.span.start).line, finding.message));
         let costs = Some(costs(finding)).filter(|costs| !costs.is_empty());
         page.paragraph(format!("Why: {} (`{}`).", costs.as_deref().unwrap_or("No points lost"), finding.rule.id));
-        let Some(fix) = finding.fixes(skill).into_iter().next() else { return };
+        let Some(fix) = analysis.fixes(finding).into_iter().next() else { return };
         page.paragraph(format!("Fix ({}): {}.", fix.level.name(), fix.title));
         let patch = pasteable(skill, &fix);
         if !patch.trim().is_empty() {
@@ -162,7 +162,7 @@ struct EditJson {
 pub fn json<'a>(analysis: &'a Analysis, path: &'a str) -> RatingJson<'a> {
     let skill = &analysis.skill;
     let rated = |finding: &'a Finding| {
-        let fixes = finding.fixes(skill);
+        let fixes = analysis.fixes(finding);
         let mut found = FindingJson::new(skill, finding);
         found.fix = fixes.first().map_or(FixLevel::Template, |fix| fix.level);
         RatedFinding {

@@ -1,5 +1,5 @@
 use super::Score;
-use crate::rules::{self, Checked, Finding, Priority, Severity};
+use crate::rules::{self, Checked, Finding, Fix, FixLevel, Priority, Severity};
 use crate::skill::Skill;
 
 /// A skill with its findings. The command line and the server both show this.
@@ -36,6 +36,26 @@ impl Analysis {
         let mut findings: Vec<_> = self.findings.iter().collect();
         findings.sort_by_key(|finding| (finding.priority(), Score::new(&finding.costs, false).exact()));
         findings
+    }
+
+    /// A finding's fixes, best first. One that mends its finding at the price of a lower score, as by lengthening
+    /// the body, is left to the author's choice.
+    pub fn fixes(&self, finding: &Finding) -> Vec<Fix> {
+        let mut fixes = finding.fixes(&self.skill);
+        let is_large = |fix: &Fix| {
+            !fix.file_changes.is_empty()
+                || fix.edits.iter().any(|edit| edit.span.is_empty() && edit.text.contains('\n'))
+        };
+        for fix in fixes.iter_mut().filter(|fix| fix.level == FixLevel::Unsafe && is_large(fix)) {
+            if self.score_after(fix).map(Score::exact) < self.score().map(Score::exact) {
+                fix.level = FixLevel::Template;
+            }
+        }
+        fixes
+    }
+
+    pub fn score_after(&self, fix: &Fix) -> Option<Score> {
+        Self::new(fix.applied_to(&self.skill).ok()?).score()
     }
 
     pub fn count(&self, severity: Severity) -> usize {

@@ -105,7 +105,7 @@ mod tests {
         use Category::*;
         const TRIGGERS: &str = "the user asks to scale a recipe, convert cups to grams, or halve a batch.";
         let described = |start: &str| format!("description: {start} {TRIGGERS}");
-        let evals = "\n==> evals/triggers.json <==\n";
+        let evals = "\n==> evals/triggers.json <==\n[{\"query\": \"in grams\", \"should_trigger\": true}]";
         let titled = |body: &str| format!("# Recipe units\n\n## Example\n\n{body}");
         for (example, category, expected) in [
             (described("I convert recipes. Use this skill whenever"), Description, 40),
@@ -113,6 +113,11 @@ mod tests {
             (described("Converts recipes. Use when") + evals, Description, 70),
             ("description: Converts recipe quantities.".to_owned(), Description, 60),
             (format!("description: Converts recipe quantities.{evals}"), Description, 65),
+            (
+                format!("description: Converts recipe quantities.{}", evals.replace("in grams", "[TODO: a request]")),
+                Description,
+                60,
+            ),
             (evals.trim_start().to_owned(), Description, 100),
             ("description: Helps with stuff.".to_owned(), Description, 40),
             ("description: \"[TODO: say what it does]\"".to_owned(), Description, 0),

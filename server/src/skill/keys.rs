@@ -129,7 +129,12 @@ pub fn nearest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Op
         4..=8 => 1,
         _ => 2,
     };
-    let similar = choices.into_iter().filter(|choice| choice.len().abs_diff(word.len()) <= 4).filter_map(|choice| {
+    // People seldom slip on the first letter, and this spares most comparisons.
+    let first = word.bytes().next();
+    let is_candidate = |choice: &&str| {
+        choice.len().abs_diff(word.len()) <= 4 && choice.bytes().next().map(|byte| byte.to_ascii_lowercase()) == first
+    };
+    let similar = choices.into_iter().filter(is_candidate).filter_map(|choice| {
         let other = squeezed(choice);
         // In a short word, one other letter makes another word: `game` is no misspelt `name`.
         let is_other_word = word.len() <= 5 && strsim::hamming(&word, &other) == Ok(1);

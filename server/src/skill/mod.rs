@@ -33,7 +33,9 @@ pub struct Skill {
 
 impl Skill {
     pub fn parse(text: String, surroundings: Arc<Surroundings>) -> Result<Self, LimitExceeded> {
-        let source = Source::parse(text)?;
+        let saved =
+            surroundings.own_index().and_then(|index| surroundings.library.members()[index].frontmatter_of(&text));
+        let source = Source::with_frontmatter(text, saved)?;
         let placeholders = placeholders::find(&source);
         let description = source.frontmatter.text("description").map(Description::new);
         let body = Body::new(&source, &placeholders);

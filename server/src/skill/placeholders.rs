@@ -2,14 +2,15 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, MatchKind};
 
 use crate::syntax::{Source, Span, prose};
 
 static MARKS: LazyLock<AhoCorasick> = LazyLock::new(|| {
     let marks =
         ["TODO", "FIXME", "TBD", "Lorem ipsum dolor", "Insert instructions below", "Replace with description of"];
-    AhoCorasick::new(marks).expect("a few short patterns")
+    // Only the leftmost kinds get the vectorised search.
+    AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(marks).expect("a few short patterns")
 });
 
 /// The placeholder that every template fix writes.

@@ -24,8 +24,11 @@ pub fn has_any(text: &str, phrases: &[&str]) -> bool {
 /// The first of these words or phrases that the text holds whole, in any letter case.
 pub fn find_any(text: &str, phrases: &[&str]) -> Option<Span> {
     let bytes = text.as_bytes();
-    let word_starts = (0..bytes.len()).filter(|&at| at == 0 || !bytes[at - 1].is_ascii_alphanumeric());
-    word_starts.filter(|&at| bytes[at].is_ascii_alphanumeric()).find_map(|at| {
+    // A bit for each first letter, in either case, passes over most of the text.
+    let firsts = phrases.iter().fold(0_u32, |bits, phrase| bits | 1 << (phrase.as_bytes()[0] & 31));
+    let starts =
+        (0..bytes.len()).filter(|&at| firsts >> (bytes[at] & 31) & 1 == 1 && bytes[at].is_ascii_alphanumeric());
+    starts.filter(|&at| at == 0 || !bytes[at - 1].is_ascii_alphanumeric()).find_map(|at| {
         let first = bytes[at].to_ascii_lowercase();
         let mut candidates = phrases.iter().filter(|phrase| phrase.as_bytes()[0] == first);
         candidates.find(|phrase| starts_with_words(&text[at..], phrase)).map(|phrase| Span::sized(at, phrase.len()))
@@ -87,11 +90,13 @@ pub fn line_around(text: &str, offset: usize) -> &str {
 }
 
 pub fn line_before(text: &str, offset: usize) -> &str {
-    before(text, offset, REACH).rsplit(['\n', '\r']).next().unwrap_or_default()
+    let near = before(text, offset, REACH);
+    &near[memchr::memrchr2(b'\n', b'\r', near.as_bytes()).map_or(0, |end| end + 1)..]
 }
 
 pub fn line_after(text: &str, offset: usize) -> &str {
-    after(text, offset, REACH).split(['\n', '\r']).next().unwrap_or_default()
+    let near = after(text, offset, REACH);
+    &near[..memchr::memchr2(b'\n', b'\r', near.as_bytes()).unwrap_or(near.len())]
 }
 
 /// Up to `length` bytes before an offset.

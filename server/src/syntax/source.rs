@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use super::frontmatter::Frontmatter;
 use super::markdown::Markdown;
 use super::{Edit, LimitExceeded, Line, LineIndex, MAX_FILE_BYTES, Position, Span, lines_in, yaml};
@@ -7,7 +9,7 @@ use super::{Edit, LimitExceeded, Line, LineIndex, MAX_FILE_BYTES, Position, Span
 pub struct Source {
     pub text: String,
     pub lines: LineIndex,
-    pub frontmatter: Frontmatter,
+    pub frontmatter: Arc<Frontmatter>,
     /// Everything after the frontmatter.
     pub body: Span,
     pub markdown: Markdown,
@@ -15,10 +17,15 @@ pub struct Source {
 
 impl Source {
     pub fn parse(text: String) -> Result<Self, LimitExceeded> {
+        Self::with_frontmatter(text, None)
+    }
+
+    /// `known` is this text's frontmatter, where it has been parsed before.
+    pub fn with_frontmatter(text: String, known: Option<Arc<Frontmatter>>) -> Result<Self, LimitExceeded> {
         if text.len() > MAX_FILE_BYTES {
             return Err(LimitExceeded::FileSize);
         }
-        let frontmatter = Frontmatter::parse(&text)?;
+        let frontmatter = known.map_or_else(|| Frontmatter::parse(&text).map(Arc::new), Ok)?;
         let body = Span::new(frontmatter.body_start, text.len());
         let markdown = Markdown::parse(&text, body);
         Ok(Self { lines: LineIndex::new(&text), text, frontmatter, body, markdown })

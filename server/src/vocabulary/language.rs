@@ -28,7 +28,10 @@ pub fn is_english(text: &str) -> bool {
 impl Language {
     pub fn of(text: &str) -> Self {
         if text.len() <= WHOLE_BYTES && !text.contains("```") {
-            return Self::of_words(&words(text));
+            let is_settled = text.len() > 2 * SAMPLE_BYTES
+                && !text.contains(is_foreign_letter)
+                && is_plainly_english(&words(head(text)));
+            return if is_settled { Self::English } else { Self::of_words(&words(text)) };
         }
         let samples: Vec<_> = samples(text).collect();
         let mut read = Vec::with_capacity(SAMPLES * SAMPLE_BYTES / 5);

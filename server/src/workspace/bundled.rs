@@ -35,9 +35,8 @@ pub(super) fn bundle(location: &Location) -> Bundle {
 struct Folder(PathBuf);
 
 impl Files for Folder {
-    /// A link may lead anywhere, so it is never read.
     fn read(&self, path: &str) -> Option<String> {
-        Some(self.0.join(path)).filter(|path| !path.is_symlink()).and_then(|path| super::read(&path).ok())
+        super::text::read_unlinked(&self.0.join(path)).ok()
     }
 
     fn size(&self, path: &str) -> u64 {

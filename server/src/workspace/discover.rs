@@ -61,7 +61,7 @@ fn file(path: &Path) -> Result<Location> {
 fn walk(folder: &Path, sender: &mpsc::Sender<Result<Found>>) {
     let is_wanted = |entry: &DirEntry| !SKIPPED_FOLDERS.iter().any(|skipped| entry.file_name() == *skipped);
     let mut builder = WalkBuilder::new(folder);
-    builder.hidden(false).ignore(false).git_global(false).filter_entry(is_wanted);
+    builder.hidden(false).ignore(false).git_global(false).git_exclude(false).filter_entry(is_wanted);
     builder.build_parallel().run(|| {
         Box::new(|entry| {
             let found = match entry {

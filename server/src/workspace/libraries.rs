@@ -14,8 +14,8 @@ const MAX_DEPTH: usize = 6;
 pub(super) fn read_library(root: &Path) -> Library {
     let mut members = Vec::new();
     let mut namesakes = Vec::new();
-    for path in skill_files(root) {
-        let location = Location { is_symlink: path.is_symlink(), ..Location::new(path, Kind::Skill, root.to_owned()) };
+    for (path, is_symlink) in skill_files(root) {
+        let location = Location { is_symlink, ..Location::new(path, Kind::Skill, root.to_owned()) };
         let Ok(text) = read_located(&location) else { continue };
         namesakes.extend(namesake(&location, &text));
         members.push(Member::new(location, &text));
@@ -23,7 +23,8 @@ pub(super) fn read_library(root: &Path) -> Library {
     Library::new(members, namesakes)
 }
 
-fn skill_files(root: &Path) -> Vec<PathBuf> {
+/// Each file, and whether it is a link.
+fn skill_files(root: &Path) -> Vec<(PathBuf, bool)> {
     let mut files = Vec::new();
     let mut folders = vec![(root.to_owned(), 1)];
     while let Some((folder, depth)) = folders.pop() {
@@ -31,8 +32,8 @@ fn skill_files(root: &Path) -> Vec<PathBuf> {
         for entry in entries.filter(|entry| !SKIPPED_FOLDERS.iter().any(|skipped| entry.file_name() == *skipped)) {
             let Some(kind) = entry.file_type().ok().filter(|kind| !kind.is_file()) else { continue };
             let path = entry.path();
-            let usual = Some(path.join("SKILL.md")).filter(|file| file.exists());
-            match usual.or_else(|| skill_file_in(&path)) {
+            let probe = |file: PathBuf| file.symlink_metadata().ok().map(|metadata| (file, metadata.is_symlink()));
+            match probe(path.join("SKILL.md")).or_else(|| probe(skill_file_in(&path)?)) {
                 Some(file) => files.extend((skills_root(&path) == root).then_some(file)),
                 None if kind.is_dir() && depth < MAX_DEPTH && skills_root(&path.join("any")) == root => {
                     folders.push((path, depth + 1))

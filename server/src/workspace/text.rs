@@ -10,7 +10,15 @@ use atomic_write_file::AtomicWriteFile;
 use crate::syntax::{LimitExceeded, MAX_FILE_BYTES};
 
 pub fn read(path: &Path) -> Result<String> {
-    let metadata = fs::metadata(path)?;
+    read_with(path, &fs::metadata(path)?)
+}
+
+/// A link may lead anywhere, so this refuses one.
+pub(super) fn read_unlinked(path: &Path) -> Result<String> {
+    read_with(path, &fs::symlink_metadata(path)?)
+}
+
+fn read_with(path: &Path, metadata: &fs::Metadata) -> Result<String> {
     // Opening a pipe would wait for ever.
     ensure!(metadata.is_file(), "it is not a regular file");
     ensure!(metadata.len() <= MAX_FILE_BYTES as u64, LimitExceeded::FileSize);

@@ -1,6 +1,7 @@
 use crate::agents::Loaded;
 use crate::rules::consequences;
 use crate::rules::prelude::*;
+use crate::syntax::frontmatter::{Entry, Style};
 
 pub(crate) static RULE: Rule = Rule {
     id: "unreadable-description",
@@ -17,15 +18,7 @@ pub(crate) static RULE: Rule = Rule {
 };
 
 fn check(skill: &Skill, findings: &mut Findings) {
-    let is_ordinary = |entry: &crate::syntax::frontmatter::Entry| {
-        let written = &skill.text()[entry.value_span];
-        written.starts_with(|c: char| c.is_alphabetic() || c == '"')
-            && !skill.text()[entry.lines].contains(['\t', '\\'])
-            && (entry.value.is_mapping() || !entry.is_multi_line(skill.text()))
-    };
-    if skill.source.frontmatter.entries.iter().all(is_ordinary)
-        || findings.earlier().any(|finding| finding.impact == Impact::Broken)
-    {
+    if is_ordinary(skill) || findings.earlier().any(|finding| finding.impact == Impact::Broken) {
         return;
     }
     let Some(outcome) = consequences::of(skill) else { return };
@@ -37,6 +30,23 @@ fn check(skill: &Skill, findings: &mut Findings) {
         .add(skill.description_span(), outcome + &reason.unwrap_or_default())
         .cap(Category::Description, 0)
         .fix(requote);
+}
+
+/// Running the loaders costs four more parses, which frontmatter in the forms that all of them read is spared.
+fn is_ordinary(skill: &Skill) -> bool {
+    let Some(fences) = skill.source.frontmatter.fences else { return true };
+    let is_odd =
+        |c: char| c.is_control() && !matches!(c, '\n' | '\r') || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}');
+    let has_usual_form = |entry: &Entry| {
+        let written = &skill.text()[entry.value_span];
+        let is_number =
+            written.starts_with(|c: char| c.is_ascii_digit()) && !matches!(&*entry.key, "name" | "description");
+        let has_rare_escape = entry.style == Style::Quoted('"') && written.replace("\\\"", "").contains('\\');
+        let is_usual =
+            entry.style != Style::Plain || is_number || written.starts_with(|c: char| c.is_alphabetic() || c == '-');
+        entry.is_placed() && is_usual && !has_rare_escape
+    };
+    !skill.text()[fences.yaml].contains(is_odd) && skill.source.frontmatter.entries.iter().all(has_usual_form)
 }
 
 fn requote(skill: &Skill) -> Fix {

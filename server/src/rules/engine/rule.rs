@@ -28,7 +28,7 @@ pub enum Check {
     /// Runs when the description has text.
     Description(fn(&Skill, &Description, &mut Findings)),
     /// Runs with the places in the body where these lower-case phrases occur, in any case and not inside a word.
-    /// One scan serves all rules.
+    /// One scan serves all rules, so where phrases overlap only the first and longest is found.
     Phrases(&'static [&'static str], fn(&Skill, &[Span], &mut Findings)),
 }
 

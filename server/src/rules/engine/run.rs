@@ -59,8 +59,9 @@ impl PhraseScanner {
         let (phrases, owners): (Vec<_>, _) = lists.flatten().unzip();
         let automaton = AhoCorasick::builder()
             .ascii_case_insensitive(true)
-            .match_kind(MatchKind::Standard)
+            .match_kind(MatchKind::LeftmostLongest)
             .kind(Some(AhoCorasickKind::DFA))
+            .prefilter(false)
             .build(phrases);
         Self { automaton: automaton.expect("a few hundred short patterns"), owners }
     }
@@ -72,7 +73,7 @@ impl PhraseScanner {
         let is_inside_word =
             |at: usize| at > 0 && bytes.get(at - 1..=at).is_some_and(|pair| pair.iter().all(u8::is_ascii_alphanumeric));
         let mut hits = vec![Vec::new(); rule_count];
-        for found in self.automaton.find_overlapping_iter(&bytes[body.range()]) {
+        for found in self.automaton.find_iter(&bytes[body.range()]) {
             let span = Span::from(found.range()).shifted(body.start);
             if !is_inside_word(span.start) && !is_inside_word(span.end) {
                 hits[self.owners[found.pattern().as_usize()]].push(span);
@@ -96,6 +97,15 @@ mod tests {
         }),
         ..first_person_description::RULE
     };
+
+    #[test]
+    fn no_two_rules_share_a_phrase() {
+        let lists = RULES
+            .iter()
+            .filter_map(|rule| if let Check::Phrases(phrases, _) = rule.check { Some(phrases) } else { None });
+        let phrases: Vec<_> = lists.flatten().collect();
+        assert_eq!(phrases.iter().collect::<std::collections::HashSet<_>>().len(), phrases.len());
+    }
 
     #[test]
     fn a_panic_in_one_rule_leaves_the_others() {

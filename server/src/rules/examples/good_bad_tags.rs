@@ -15,7 +15,10 @@ pub(crate) static RULE: Rule = Rule {
 };
 
 fn check(skill: &Skill, tags: &[Span], findings: &mut Findings) {
-    let tags: Vec<_> = tags.iter().copied().filter(|tag| !skill.markdown().in_code(tag.start)).collect();
+    // A tag directly above a fence hides it from the parser, which then takes later text for code.
+    let is_alone = |tag: &Span| skill.source.line_at(tag.start).text.trim().len() == tag.len();
+    let from_first = tags.iter().copied().skip_while(|tag| skill.markdown().in_code(tag.start));
+    let tags: Vec<_> = from_first.filter(|tag| is_alone(tag) || !skill.markdown().in_code(tag.start)).collect();
     let Some(&first) = tags.first() else { return };
     let examples = &skill.body.examples;
     let misses_marks = super::unmarked_pair::is_unmarked(examples)
@@ -50,6 +53,7 @@ mod tests {
     #[test]
     fn tags_become_labels() {
         assert_fixed(&RULE, RULE.bad, RULE.good);
+        assert_fixed(&RULE, "<Good>\n```\na\n\nb\n```\n</Good>", "✅ **Good:**\n\n```\na\n\nb\n```\n");
         assert_quiet(&RULE, &["Avoid `<Good>` tags."]);
     }
 }

@@ -25,7 +25,8 @@ fn check(skill: &Skill, findings: &mut Findings) {
             _ => &[".question(", "inquirer.prompt("],
         };
         let text = skill.bundle().text(file).unwrap_or_default();
-        let mut found = prompts.iter().flat_map(|prompt| text.match_indices(prompt).map(|(at, _)| at + 1));
+        let mut found =
+            prompts.iter().flat_map(|prompt| memchr::memmem::find_iter(text.as_bytes(), prompt).map(|at| at + 1));
         let prompt = found.find(|at| {
             !prose::line_before(text, *at).contains(['#', '"']) && !prose::line_before(text, *at).ends_with("def ")
         });

@@ -87,9 +87,7 @@ pub(super) fn meaning(skill: &Skill, token: Span) -> Meaning {
         () if is_shell && !is_priced && (above.contains("#!") || above.contains("() {") || !takes_arguments) => {
             Meaning::ShellParameter
         }
-        () if takes_arguments && !is_priced || text[code].trim_matches('`').len() == token.len() && !is_priced => {
-            Meaning::Argument
-        }
+        () if !is_priced && (takes_arguments || text[code].trim_matches('`').len() == token.len()) => Meaning::Argument,
         () => Meaning::Literal,
     }
 }

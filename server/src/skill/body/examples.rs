@@ -44,7 +44,10 @@ impl Examples {
             labelled: labelled(source),
             ..Self::default()
         };
-        examples.labelled.retain(|example| placeholders::first_in(placeholders, example.extent).is_none());
+        examples.labelled.retain(|example| {
+            placeholders::first_in(placeholders, example.extent).is_none()
+                && !prose::line_after(&source.text, example.label.span.end).contains("[TODO")
+        });
         examples.pairs = pairs(source, &examples.labelled);
 
         let is_example = |text: &str| prose::has_any(text, &["example", "examples", "sample", "samples"]);
@@ -112,7 +115,12 @@ impl Skill {
 /// A test that spares most documents a Markdown parse.
 pub(in crate::skill) fn may_hold_pair(text: &str) -> bool {
     let mut seen = [false; 2];
-    lines_in(text, Span::whole(text)).flat_map(|line| labels_on(line, line.text.starts_with('|'))).any(|label| {
+    let mut in_table = false;
+    let labels = lines_in(text, Span::whole(text)).flat_map(|line| {
+        let is_row = line.text.starts_with('|');
+        labels_on(line, !std::mem::replace(&mut in_table, is_row) && is_row)
+    });
+    labels.into_iter().any(|label| {
         seen[usize::from(label.is_good)] = true;
         seen == [true; 2]
     })
@@ -140,11 +148,8 @@ fn labelled(source: &Source) -> Vec<Labelled> {
             let is_comment = line.text.trim_start().starts_with(['#', '/', '-']);
             let is_shouted = source.text[label.span].chars().next().is_some_and(|first| !first.is_lowercase());
             // In code, `before:` is a key and `do` is a keyword.
-            if label.form == Form::Word
-                && !is_shouted
-                && !is_row
-                && !(is_comment && block.is_some_and(|block| block.is_code()))
-            {
+            let may_be_lower_case = is_row || is_comment && block.is_some_and(|block| block.is_code());
+            if label.form == Form::Word && !is_shouted && !may_be_lower_case {
                 continue;
             }
             let mut headings = markdown.headings_above(label.span.start).peekable();

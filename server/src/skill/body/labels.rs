@@ -20,6 +20,9 @@ pub enum Form {
 
 const GOOD: [&str; 9] = ["good", "do", "correct", "after", "right", "better", "preferred", "✓", "✔"];
 const BAD: [&str; 10] = ["bad", "don't", "don’t", "do not", "wrong", "before", "incorrect", "avoid", "✗", "✘"];
+/// The first two letters of each word above.
+const OPENINGS: [[u8; 2]; 11] =
+    [*b"go", *b"do", *b"co", *b"af", *b"ri", *b"be", *b"pr", *b"ba", *b"wr", *b"in", *b"av"];
 /// A label may go on with one of these, as in "Bad example:".
 const NOUNS: [&str; 9] = ["example", "examples", "this", "pattern", "practice", "approach", "way", "output", "usage"];
 
@@ -30,7 +33,11 @@ pub fn opening(text: &str) -> Option<Label> {
     let start = text.bytes().take_while(is_markup).count();
     let rest = &text[start..];
     let label = |length, is_good, form| Some(Label { span: Span::sized(start, length), is_good, form });
-    let first = rest.as_bytes().first()?.to_ascii_lowercase();
+    // This runs on every line of every document, and two bytes rule out nearly all of them.
+    let [first, second] = rest.as_bytes().first_chunk()?.map(|byte| byte.to_ascii_lowercase());
+    if first != b'<' && first != 0xe2 && !OPENINGS.contains(&[first, second]) {
+        return None;
+    }
     if first == b'<' {
         let tag =
             ["<good>", "<bad>"].into_iter().find(|tag| prose::after(rest, 0, tag.len()).eq_ignore_ascii_case(tag))?;

@@ -89,14 +89,15 @@ pub fn file_like_words(text: &str) -> impl Iterator<Item = Span> {
         let length = bytes[..dot].iter().rev().take(200).take_while(is_path).count();
         let word = &text[text.ceil_char_boundary(dot - length)..end];
         // Punctuation of other scripts is not ASCII either, and no part of a path.
-        let word = word.rsplit(|c: char| !c.is_ascii() && !c.is_alphanumeric()).next()?;
+        let word =
+            if word.is_ascii() { word } else { word.rsplit(|c: char| !c.is_ascii() && !c.is_alphanumeric()).next()? };
         let word = word.trim_start_matches([':']).trim_start_matches("**");
         (!word.starts_with('.') || word.contains('/')).then(|| Span::of(word, text))
     })
 }
 
 pub fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
+    &path[path.bytes().rposition(|byte| matches!(byte, b'/' | b'\\')).map_or(0, |slash| slash + 1)..]
 }
 
 /// How an agent that starts from `SKILL.md` comes to know of a bundled file.

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use aho_corasick::AhoCorasick;
 
 use crate::skill::{Skill, placeholders};
-use crate::syntax::markdown::{BlockKind, Heading, Marker};
+use crate::syntax::markdown::{Block, BlockKind, Heading, Marker};
 use crate::syntax::{Source, Span, prose};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -152,7 +152,17 @@ impl SkillType {
         const AUDITS: [&str; 6] = ["audit", "review", "grade", "rate", "score", "lint"];
         const GENERATES: [&str; 6] = ["generate", "create", "scaffold", "write", "build", "draft"];
         let sections = &skill.body.sections;
-        let blocks = |kind| skill.markdown().blocks.iter().filter(move |block| block.kind == kind).count();
+        // A template is prefilled with lists and tables, which must not change the type.
+        let is_in_template = |block: &&Block| {
+            let section =
+                || skill.markdown().headings_above(block.span.start).next().filter(|heading| heading.level > 1);
+            !skill.placeholders.is_empty()
+                && section()
+                    .is_some_and(|section| placeholders::first_in(&skill.placeholders, section.content).is_some())
+        };
+        let blocks = |kind| {
+            skill.markdown().blocks.iter().filter(|block| block.kind == kind && !is_in_template(block)).take(3).count()
+        };
         let verb = |verbs| 2 * usize::from(skill.description.as_ref().is_some_and(|text| text.has_main_verb(verbs)));
         let count = |signals: &[bool]| signals.iter().filter(|signal| **signal).count();
         let has_steps = sections.step_headings >= 2;

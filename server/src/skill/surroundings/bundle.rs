@@ -74,8 +74,12 @@ impl Bundle {
         self.has_folder("references") || self.has_folder("reference")
     }
 
+    /// An empty file or an unfilled starter is no eval set.
     pub fn ships_eval_set(&self) -> bool {
-        self.has_folder("evals") || self.has_folder("eval") || self.get("references/EVAL.md").is_some()
+        let files =
+            self.files_under("evals").iter().chain(self.files_under("eval")).chain(self.get("references/EVAL.md"));
+        let mut texts = files.filter(|file| !file.name().starts_with('.')).filter_map(|file| self.text(file));
+        texts.any(|text| text.contains(char::is_alphabetic) && !text.contains("[TODO"))
     }
 
     /// Whether there is a file or folder at a path, which may lead out of the skill.

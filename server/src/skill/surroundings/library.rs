@@ -1,7 +1,7 @@
 //! The saved skills under one root, indexed once so that a keystroke does no library-wide work.
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
@@ -24,7 +24,7 @@ pub struct Library {
 }
 
 /// A skill as its siblings see it.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Member {
     pub location: Location,
     pub name: String,
@@ -32,6 +32,17 @@ pub struct Member {
     pub is_manual_only: bool,
     /// Claude Code shows this after the description.
     pub when_to_use: Option<String>,
+    /// Whether `paths` keeps it out of Claude Code's listing until a matching file is read.
+    has_paths: bool,
+    /// The text before the body, and its parse.
+    head: String,
+    frontmatter: Arc<Frontmatter>,
+}
+
+impl PartialEq for Member {
+    fn eq(&self, other: &Self) -> bool {
+        self.location == other.location && self.head == other.head
+    }
 }
 
 /// A different skill with the same folder name, under another root that one agent also reads.
@@ -51,8 +62,18 @@ impl Member {
             description: frontmatter.text("description").unwrap_or_default().to_owned(),
             is_manual_only: manual == Some(true),
             when_to_use: frontmatter.text("when_to_use").map(str::to_owned),
+            has_paths: frontmatter.get("paths").is_some_and(|paths| !paths.value.is_null()),
+            head: text[..frontmatter.body_start].to_owned(),
+            frontmatter: Arc::new(frontmatter),
             location,
         }
+    }
+
+    /// The saved frontmatter, if a text starts with the very same. That spares a check and most keystrokes a YAML parse.
+    pub fn frontmatter_of(&self, text: &str) -> Option<Arc<Frontmatter>> {
+        let is_closed =
+            self.frontmatter.fences.is_some_and(|fences| fences.close.is_some()) && self.head.ends_with('\n');
+        (is_closed && text.starts_with(&self.head)).then(|| Arc::clone(&self.frontmatter))
     }
 
     /// The entry that an agent would list once any fault in the frontmatter is mended.
@@ -62,7 +83,8 @@ impl Member {
         description.extend(self.when_to_use.iter().filter(|_| is_claude).flat_map(|when| [" - ", when]));
         let limit = agent.profile().max_description.and_then(|limit| description.char_indices().nth(limit));
         description.truncate(limit.map_or(description.len(), |(at, _)| at));
-        let is_listed = !(is_claude && self.is_manual_only) && agent.overlooks(&self.location.skill_file("")).is_none();
+        let is_listed = !(is_claude && (self.is_manual_only || self.has_paths))
+            && agent.overlooks(&self.location.skill_file("")).is_none();
         is_listed.then(|| Listing { name: self.name.clone(), description, loss: None, notes: Vec::new() })
     }
 }
@@ -129,6 +151,9 @@ impl Library {
         let topics = self.topics.get_or_init(|| {
             TopicIndex::new(self.members.iter().map(|member| Topic::new(&member.name, &member.description)).collect())
         });
-        topics.collisions(&Topic::new(name, description), own_index)
+        match own_index.filter(|&own| self.members[own].name == name && self.members[own].description == description) {
+            Some(own) => topics.collisions(&topics.topics()[own], own_index),
+            None => topics.collisions(&Topic::new(name, description), own_index),
+        }
     }
 }
