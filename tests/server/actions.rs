@@ -55,7 +55,8 @@ fn a_split_and_a_rename_are_one_edit_each() {
     };
     assert_eq!(changes(0), json!([{"kind": "rename", "oldUri": lower, "newUri": uri(&project, SKILL)}]));
     let split = changes(1);
-    assert_eq!(split[0], json!({"kind": "create", "uri": uri(&project, "skills/release-notes/references/labels.md")}));
+    let created = uri(&project, "skills/release-notes/references/labels.md");
+    assert_eq!(split[0], json!({"kind": "create", "uri": created, "options": {"ignoreIfExists": true}}));
     assert!(applied("", &split[1]["edits"]).starts_with("# Labels\n\n- A label.\n"));
     assert!(applied(&text, &split[2]["edits"]).ends_with("when you need this part.\n"));
 }

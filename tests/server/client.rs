@@ -35,12 +35,11 @@ impl Client {
     }
 
     pub fn with(parameters: Value) -> Self {
-        let mut server = Command::new(BINARY)
-            .args(["server", "--stdio"])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
+        Self::spawn(Command::new(BINARY).args(["server", "--stdio"]), parameters)
+    }
+
+    pub fn spawn(command: &mut Command, parameters: Value) -> Self {
+        let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (sender, inbox) = channel();
         let mut output = BufReader::new(server.stdout.take().unwrap());
         std::thread::spawn(move || {

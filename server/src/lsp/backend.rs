@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::{Client, LanguageServer};
 
-use super::documents::{Document, path_of};
+use super::documents::{Document, SetDocument, is_data_file, path_of};
 use super::session::Session;
-use super::{code_actions, commands, diagnostics, symbols};
+use super::{code_actions, commands, diagnostics, evals, symbols};
 use crate::ide::Buffer;
 use crate::syntax::Edit;
 use crate::workspace;
@@ -19,6 +19,15 @@ pub(super) struct Backend(Arc<Session>);
 impl Backend {
     pub fn new(client: Client) -> Self {
         Self(Arc::new(Session::new(client)))
+    }
+
+    pub fn session(&self) -> Arc<Session> {
+        Arc::clone(&self.0)
+    }
+
+    /// `window/workDoneProgress/cancel`, for which tower-lsp has no method.
+    pub async fn cancel_progress(&self, parameters: WorkDoneProgressCancelParams) {
+        self.0.jobs.cancel(|id, _| matches!(&parameters.token, NumberOrString::String(token) if token == id));
     }
 
     /// Answers a request about an open skill. For any other document the answer is null.
@@ -33,6 +42,7 @@ impl Backend {
 
     /// Checks again the open skills that a change to these files can affect.
     fn files_changed<'a>(&self, uris: impl Iterator<Item = &'a Url>) {
+        self.0.live_results.refresh();
         let paths: Vec<_> = uris.filter_map(path_of).collect();
         let mut slots = self.0.documents.all();
         slots.retain(|slot| {
@@ -55,6 +65,7 @@ impl Backend {
 impl LanguageServer for Backend {
     async fn initialize(&self, parameters: InitializeParams) -> Result<InitializeResult> {
         let setup = self.0.initialize(parameters);
+        evals::follow_sets(&self.0);
         let capabilities = ServerCapabilities {
             position_encoding: Some(setup.encoding.kind()),
             text_document_sync: Some(TextDocumentSyncCapability::Options(TextDocumentSyncOptions {
@@ -64,13 +75,18 @@ impl LanguageServer for Backend {
                 ..TextDocumentSyncOptions::default()
             })),
             code_action_provider: Some(CodeActionProviderCapability::Options(CodeActionOptions {
-                code_action_kinds: Some(vec![CodeActionKind::QUICKFIX, code_actions::FIX_ALL]),
+                code_action_kinds: Some(vec![
+                    CodeActionKind::QUICKFIX,
+                    CodeActionKind::REFACTOR,
+                    CodeActionKind::REFACTOR_REWRITE,
+                    code_actions::FIX_ALL,
+                ]),
                 ..CodeActionOptions::default()
             })),
             document_symbol_provider: Some(OneOf::Left(true)),
             folding_range_provider: Some(FoldingRangeProviderCapability::Simple(true)),
             execute_command_provider: Some(ExecuteCommandOptions {
-                commands: commands::ALL.map(str::to_owned).to_vec(),
+                commands: commands::ALL.iter().map(ToString::to_string).collect(),
                 ..ExecuteCommandOptions::default()
             }),
             ..ServerCapabilities::default()
@@ -103,30 +119,43 @@ impl LanguageServer for Backend {
     }
 
     async fn shutdown(&self) -> Result<()> {
+        self.0.jobs.end_all().await;
         Ok(())
     }
 
     async fn did_open(&self, parameters: DidOpenTextDocumentParams) {
         let TextDocumentItem { uri, version, text, .. } = parameters.text_document;
-        let Some(location) = path_of(&uri).and_then(|path| workspace::locate(&path)) else { return };
-        let slot =
-            self.0.documents.open(Document { uri, version, buffer: Buffer::new(&text), location, surroundings: None });
+        let Some(path) = path_of(&uri) else { return };
+        if is_data_file(&path) {
+            self.0.documents.open_set(path, SetDocument { uri, version, buffer: Buffer::new(&text) });
+            return self.0.live_results.refresh();
+        }
+        let Some(location) = workspace::locate(&path) else { return };
+        let (buffer, live_result) = (Buffer::new(&text), self.0.live_results.of(&path));
+        let slot = self.0.documents.open(Document { uri, version, buffer, location, surroundings: None, live_result });
         diagnostics::follow(&self.0, &slot);
         self.0.reread(vec![slot]);
     }
 
     async fn did_change(&self, parameters: DidChangeTextDocumentParams) {
-        let Some(slot) = self.0.documents.get(&parameters.text_document.uri) else { return };
-        slot.send_modify(|document| {
+        let VersionedTextDocumentIdentifier { uri, version: new_version } = parameters.text_document;
+        let apply = |buffer: &mut Buffer, version: &mut i32| {
             for TextDocumentContentChangeEvent { range, text, .. } in parameters.content_changes {
                 let edit = match range {
-                    Some(range) => Edit::replace(self.0.setup().encoding.span(document.buffer.rope(), range), text),
-                    None => Edit::between(&String::from(document.buffer.rope()), &text),
+                    Some(range) => Edit::replace(self.0.setup().encoding.span(buffer.rope(), range), text),
+                    None => Edit::between(&String::from(buffer.rope()), &text),
                 };
-                document.buffer.edit(edit.span, &edit.text);
+                buffer.edit(edit.span, &edit.text);
             }
-            document.version = parameters.text_document.version;
-        });
+            *version = new_version;
+        };
+        match self.0.documents.get(&uri) {
+            Some(slot) => slot.send_modify(|document| apply(&mut document.buffer, &mut document.version)),
+            None => {
+                self.0.documents.change_set(&uri, |set| apply(&mut set.buffer, &mut set.version));
+                self.0.live_results.refresh();
+            }
+        }
     }
 
     async fn did_save(&self, parameters: DidSaveTextDocumentParams) {
@@ -139,6 +168,7 @@ impl LanguageServer for Backend {
 
     async fn did_close(&self, parameters: DidCloseTextDocumentParams) {
         self.0.documents.close(&parameters.text_document.uri);
+        self.0.live_results.refresh();
     }
 
     async fn code_action(&self, parameters: CodeActionParams) -> Result<Option<CodeActionResponse>> {

@@ -1,15 +1,18 @@
 //! Quick fixes and fix-all, as workspace edits.
 
+use std::path::Path;
+
 use lsp_types::{
-    CodeAction, CodeActionKind, CodeActionOrCommand, CodeActionParams, Command, CreateFile, DocumentChangeOperation,
-    DocumentChanges, OneOf, OptionalVersionedTextDocumentIdentifier, RenameFile, ResourceOp, TextDocumentEdit,
-    TextEdit, Url, WorkspaceEdit,
+    CodeAction, CodeActionKind, CodeActionOrCommand, CodeActionParams, Command, CreateFile, CreateFileOptions,
+    DocumentChangeOperation, DocumentChanges, OneOf, OptionalVersionedTextDocumentIdentifier, RenameFile, ResourceOp,
+    TextDocumentEdit, TextEdit, Url, WorkspaceEdit,
 };
 use ropey::Rope;
 
 use super::commands::SHOW_PATCH;
 use super::diagnostics::diagnostic;
 use super::documents::Document;
+use super::evals;
 use super::session::{Session, Setup};
 use crate::ide::{self, Action};
 use crate::rules::Fix;
@@ -29,10 +32,15 @@ pub(super) fn at(session: &Session, document: &Document, parameters: &CodeAction
             .as_ref()
             .is_none_or(|only| only.iter().any(|wanted| kind.as_str().starts_with(wanted.as_str())))
     };
+    let range = setup.encoding.span(document.buffer.rope(), parameters.range);
     let mut actions = Vec::new();
     if is_wanted(&CodeActionKind::QUICKFIX) {
-        let fixes = ide::quick_fixes(&analysis, setup.encoding.span(document.buffer.rope(), parameters.range));
+        let fixes = ide::quick_fixes(&analysis, range);
         actions.extend(fixes.into_iter().map(|action| quick_fix(setup, document, &analysis.skill, action)));
+    }
+    if is_wanted(&CodeActionKind::REFACTOR_REWRITE) {
+        let offered = evals::on_description(session, &document.uri, &analysis.skill, range);
+        actions.extend(offered.into_iter().filter(|action| action.kind.as_ref().is_some_and(is_wanted)));
     }
     if is_wanted(&FIX_ALL) {
         actions.extend(ide::fix_all(analysis).map(|edit| CodeAction {
@@ -70,14 +78,30 @@ fn quick_fix(setup: &Setup, document: &Document, skill: &Skill, action: Action<'
     }
 }
 
-/// An edit to the document alone. Where the client allows, it names the version that it is for.
 pub(super) fn own_edit(setup: &Setup, document: &Document, edits: &[Edit]) -> WorkspaceEdit {
-    let edits = text_edits(setup, document.buffer.rope(), edits);
+    file_edit(setup, (document.uri.clone(), Some(document.version)), document.buffer.rope(), edits)
+}
+
+/// An edit to one file. Where the client allows, it names the version that it is for.
+pub(super) fn file_edit(
+    setup: &Setup,
+    (uri, version): (Url, Option<i32>),
+    rope: &Rope,
+    edits: &[Edit],
+) -> WorkspaceEdit {
+    let edits = text_edits(setup, rope, edits);
     if !setup.has_document_changes {
-        return WorkspaceEdit::new([(document.uri.clone(), edits)].into());
+        return WorkspaceEdit::new([(uri, edits)].into());
     }
-    let edit = document_edit(document.uri.clone(), Some(document.version), edits);
+    let edit = document_edit(uri, version, edits);
     WorkspaceEdit { document_changes: Some(DocumentChanges::Edits(vec![edit])), ..WorkspaceEdit::default() }
+}
+
+/// An edit that creates a file, if the client can.
+pub(super) fn creation(setup: &Setup, path: &Path, text: &str) -> Option<WorkspaceEdit> {
+    let uri = Url::from_file_path(path).ok()?;
+    let edits = text_edits(setup, &Rope::new(), &[Edit::insert(0, text)]);
+    with_operations(setup, vec![create(uri.clone()), DocumentChangeOperation::Edit(document_edit(uri, None, edits))])
 }
 
 /// One undoable edit: other files are written, then the document is edited, and only then does anything move.
@@ -89,8 +113,7 @@ fn edit_with_files(setup: &Setup, document: &Document, skill: &Skill, fix: &Fix)
             FileChange::Write { path, text } => {
                 let before = skill.bundle().get(path).and_then(|file| skill.bundle().text(file));
                 if before.is_none() {
-                    let creation = CreateFile { uri: uri(path)?, options: None, annotation_id: None };
-                    operations.push(DocumentChangeOperation::Op(ResourceOp::Create(creation)));
+                    operations.push(create(uri(path)?));
                 }
                 // An editor's buffer has no byte order mark.
                 let [before, after] =
@@ -113,6 +136,16 @@ fn edit_with_files(setup: &Setup, document: &Document, skill: &Skill, fix: &Fix)
         )));
     }
     operations.extend(moves);
+    with_operations(setup, operations)
+}
+
+fn create(uri: Url) -> DocumentChangeOperation {
+    // Without this, Neovim empties a file that has appeared meanwhile.
+    let options = Some(CreateFileOptions { overwrite: None, ignore_if_exists: Some(true) });
+    DocumentChangeOperation::Op(ResourceOp::Create(CreateFile { uri, options, annotation_id: None }))
+}
+
+fn with_operations(setup: &Setup, operations: Vec<DocumentChangeOperation>) -> Option<WorkspaceEdit> {
     setup.has_file_operations.then(|| WorkspaceEdit {
         document_changes: Some(DocumentChanges::Operations(operations)),
         ..WorkspaceEdit::default()

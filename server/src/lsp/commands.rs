@@ -7,25 +7,51 @@ use serde_json::{Value, json};
 use tower_lsp::jsonrpc::{Error, Result};
 
 use super::documents::path_of;
+use super::evals::{self, Options};
+use super::jobs::plain;
 use super::session::{Session, failure};
 use crate::report::{Page, preview, rating};
 use crate::scoring::Analysis;
-use crate::workspace;
 
 const RATE_SKILL: &str = "skill-lsp.rateSkill";
 const PREVIEW_SKILL: &str = "skill-lsp.previewSkill";
 /// Shows the command of a fix that no edit can make.
 pub(super) const SHOW_PATCH: &str = "skill-lsp.showPatch";
-pub(super) const ALL: [&str; 3] = [RATE_SKILL, PREVIEW_SKILL, SHOW_PATCH];
+const RUN_TRIGGER_EVAL: &str = "skill-lsp.runTriggerEval";
+const OPTIMIZE_DESCRIPTION: &str = "skill-lsp.optimizeDescription";
+pub(super) const REWRITE_DESCRIPTION: &str = "skill-lsp.rewriteDescription";
+pub(super) const DRAFT_EVAL_SET: &str = "skill-lsp.draftEvalSet";
+const CANCEL_JOB: &str = "skill-lsp.cancelJob";
+pub(super) const ALL: &[&str] = &[
+    RATE_SKILL,
+    PREVIEW_SKILL,
+    SHOW_PATCH,
+    RUN_TRIGGER_EVAL,
+    OPTIMIZE_DESCRIPTION,
+    REWRITE_DESCRIPTION,
+    DRAFT_EVAL_SET,
+    CANCEL_JOB,
+];
 
 pub(super) async fn execute(session: &Arc<Session>, parameters: ExecuteCommandParams) -> Result<Value> {
     let uri = parameters.arguments.first().and_then(Value::as_str).and_then(|uri| Url::parse(uri).ok());
     let uri = uri.ok_or_else(|| Error::invalid_params("the first argument must be the document's URI"))?;
+    let second = parameters.arguments.get(1).cloned().unwrap_or_default();
+    let options =
+        || Options::parse(second.clone()).map_err(|error| Error::invalid_params(format!("bad options: {error}")));
     match parameters.command.as_str() {
         RATE_SKILL => with_analysis(session, uri, rate).await,
         PREVIEW_SKILL => with_analysis(session, uri, preview).await,
+        RUN_TRIGGER_EVAL => evals::run_trigger_eval(session, uri, options()?).await.map_err(refusal),
+        OPTIMIZE_DESCRIPTION => evals::optimize_description(session, uri, options()?).await.map_err(refusal),
+        REWRITE_DESCRIPTION => evals::rewrite_description(session, uri, options()?).await.map_err(refusal),
+        DRAFT_EVAL_SET => evals::draft_eval_set(session, uri, options()?).await.map_err(refusal),
+        CANCEL_JOB => {
+            let id = serde_json::from_value(second).map_err(|_| Error::invalid_params("a job's id is a string"))?;
+            evals::cancel_job(session, uri, id).await.map_err(refusal)
+        }
         SHOW_PATCH => {
-            let command = parameters.arguments.get(1).and_then(Value::as_str).unwrap_or_default();
+            let command = second.as_str().unwrap_or_default();
             session.client.show_message(MessageType::INFO, format!("Run this in the skill's folder: {command}")).await;
             Ok(Value::Null)
         }
@@ -38,28 +64,30 @@ async fn with_analysis(session: &Arc<Session>, uri: Url, job: fn(&Analysis, &str
     let document = session.snapshot(&uri);
     let work = session.work(move |session| {
         let path = path_of(&uri).ok_or_else(|| failure("This command needs a SKILL.md that has a path on disk"))?;
-        let analysis = match document {
-            Some(document) => {
-                session.analyse(&document).map_err(failure)?.ok_or_else(|| failure("This file is not a skill"))?
-            }
-            None => Analysis::new(workspace::load_skill(&path).map_err(|error| failure(format!("{error:#}")))?),
-        };
-        let shown = session.setup().root.as_ref().and_then(|root| path.strip_prefix(root).ok()).unwrap_or(&path);
-        Ok(job(&analysis, &shown.to_string_lossy()))
+        let skill = session.skill(document.as_ref(), &path).map_err(refusal)?;
+        Ok(job(&Analysis::new(skill), &session.setup().shown(&path)))
     });
     work.await?
 }
 
 fn rate(analysis: &Analysis, path: &str) -> Value {
-    report(&rating::page(analysis, path), json!({"skills": [rating::json(analysis, path)]}))
+    page_report(&rating::page(analysis, path), json!({"skills": [rating::json(analysis, path)]}))
 }
 
 fn preview(analysis: &Analysis, _: &str) -> Value {
     let (skill, targets) = (&analysis.skill, preview::default_targets(&analysis.skill));
-    report(&preview::page(skill, &targets), preview::json(skill, &targets))
+    page_report(&preview::page(skill, &targets), preview::json(skill, &targets))
+}
+
+pub(super) fn page_report(page: &Page, json: Value) -> Value {
+    report(&page.title, page.markdown(), json)
 }
 
 /// `json` is what the command line prints with `--format json`.
-fn report(page: &Page, json: Value) -> Value {
-    json!({"title": page.title, "markdown": page.markdown(), "json": json})
+pub(super) fn report(title: &str, markdown: String, json: Value) -> Value {
+    json!({"title": title, "markdown": markdown, "json": json})
+}
+
+fn refusal(error: anyhow::Error) -> Error {
+    error.downcast().unwrap_or_else(|error| failure(plain(&format!("{error:#}"))))
 }

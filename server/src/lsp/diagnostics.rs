@@ -71,7 +71,13 @@ fn of_document(session: &Session, document: &Document) -> Vec<Diagnostic> {
                 .failed_rules
                 .iter()
                 .map(|rule| about_the_file(&format!("the rule {rule} failed, so its findings are missing")));
-            findings.chain(failures).collect()
+            let live = document.live_result.as_ref().and_then(|result| {
+                // The description may have become stale, or fresh again.
+                session.live_results.refresh();
+                let range = session.setup().encoding.range(document.buffer.rope(), analysis.skill.description_span());
+                result.on_description(&analysis.skill, range)
+            });
+            findings.chain(failures).chain(live).collect()
         }
         Ok(None) => Vec::new(),
         Err(limit) => vec![about_the_file(&format!("{limit}, so it is not checked"))],

@@ -1,12 +1,14 @@
-//! The open skills. The map is private and hands out copies, so no guard is ever held across an `await`.
+//! The open skills and eval files. The maps are private and hand out copies, so no guard is ever held across an `await`.
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use dashmap::DashMap;
 use lsp_types::Url;
 use tokio::sync::watch;
 
+use super::evals::LiveResult;
 use crate::ide::Buffer;
 use crate::skill::{Location, Surroundings};
 use crate::workspace;
@@ -21,6 +23,22 @@ pub(super) struct Document {
     pub location: Location,
     /// Absent until the disk has first been read.
     pub surroundings: Option<Arc<Surroundings>>,
+    /// The skill's last live eval. It is here so that a keystroke need not look for one.
+    pub live_result: Option<Arc<LiveResult>>,
+}
+
+/// One version of a JSON or YAML file, which may be an eval set.
+#[derive(Clone)]
+pub(super) struct SetDocument {
+    pub uri: Url,
+    pub version: i32,
+    pub buffer: Buffer,
+}
+
+/// Every open file at one moment, by path.
+pub(super) struct OpenFiles {
+    pub skills: BTreeMap<PathBuf, Document>,
+    pub sets: BTreeMap<PathBuf, SetDocument>,
 }
 
 /// Each document sits in a channel, so that whoever waits on it sees only the newest version.
@@ -29,6 +47,7 @@ pub(super) type Slot = watch::Sender<Document>;
 #[derive(Default)]
 pub(super) struct Documents {
     by_path: DashMap<PathBuf, Arc<Slot>>,
+    sets: DashMap<PathBuf, SetDocument>,
 }
 
 impl Documents {
@@ -39,18 +58,45 @@ impl Documents {
     }
 
     pub fn get(&self, uri: &Url) -> Option<Arc<Slot>> {
-        self.by_path.get(&path_of(uri)?).map(|slot| Arc::clone(&slot))
+        self.at(&path_of(uri)?)
+    }
+
+    pub fn at(&self, path: &Path) -> Option<Arc<Slot>> {
+        self.by_path.get(path).map(|slot| Arc::clone(&slot))
+    }
+
+    pub fn open_set(&self, path: PathBuf, set: SetDocument) {
+        self.sets.insert(path, set);
+    }
+
+    pub fn change_set(&self, uri: &Url, change: impl FnOnce(&mut SetDocument)) {
+        if let Some(mut set) = path_of(uri).and_then(|path| self.sets.get_mut(&path)) {
+            change(&mut set);
+        }
+    }
+
+    pub fn snapshot_all(&self) -> OpenFiles {
+        OpenFiles {
+            skills: self.by_path.iter().map(|slot| (slot.key().clone(), slot.value().borrow().clone())).collect(),
+            sets: self.sets.iter().map(|set| (set.key().clone(), set.value().clone())).collect(),
+        }
     }
 
     pub fn close(&self, uri: &Url) {
         if let Some(path) = path_of(uri) {
             self.by_path.remove(&path);
+            self.sets.remove(&path);
         }
     }
 
     pub fn all(&self) -> Vec<Arc<Slot>> {
         self.by_path.iter().map(|slot| Arc::clone(&slot)).collect()
     }
+}
+
+pub(super) fn is_data_file(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|extension| ["json", "yaml", "yml"].iter().any(|data| extension.eq_ignore_ascii_case(data)))
 }
 
 /// One file has several URIs, so documents are kept by path.

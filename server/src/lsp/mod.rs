@@ -5,7 +5,10 @@ mod code_actions;
 mod commands;
 mod diagnostics;
 mod documents;
+mod evals;
+mod jobs;
 mod positions;
+mod progress;
 mod session;
 mod symbols;
 
@@ -14,20 +17,24 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
-use tokio::sync::Notify;
+use tokio_util::sync::CancellationToken;
 use tower::ServiceExt;
 use tower_lsp::jsonrpc::Request;
 use tower_lsp::{LspService, Server};
 
 use self::backend::Backend;
+use crate::evals::claude::cancel_on_signals;
 
-/// Serves one client on stdin and stdout, until it says `exit` or goes away.
+/// Serves one client on stdin and stdout, until it says `exit` or goes away, or a signal comes.
 pub fn serve() -> Result<ExitCode> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let (was_shut_down, exit) = (Arc::new(AtomicBool::new(false)), Arc::new(Notify::new()));
-    let (service, socket) = LspService::new(Backend::new);
+    let (was_shut_down, exit) = (Arc::new(AtomicBool::new(false)), CancellationToken::new());
+    let (service, socket) = LspService::build(Backend::new)
+        .custom_method("window/workDoneProgress/cancel", Backend::cancel_progress)
+        .finish();
+    let session = service.inner().session();
     let service = service.map_request({
-        let (was_shut_down, exit) = (Arc::clone(&was_shut_down), Arc::clone(&exit));
+        let (was_shut_down, exit) = (Arc::clone(&was_shut_down), exit.clone());
         move |request: Request| match (request.method(), request.id()) {
             // tower-lsp rejects the `"params": null` that some clients send here.
             ("shutdown", Some(id)) => {
@@ -36,18 +43,21 @@ pub fn serve() -> Result<ExitCode> {
             }
             // After `exit` it would wait for more input.
             ("exit", _) => {
-                exit.notify_one();
+                exit.cancel();
                 request
             }
             _ => request,
         }
     });
     runtime.block_on(async {
+        cancel_on_signals(&exit)?;
         tokio::select! {
             () = Server::new(tokio::io::stdin(), tokio::io::stdout(), socket).serve(service) => {}
-            () = exit.notified() => {}
+            () = exit.cancelled() => {}
         }
-    });
+        session.jobs.end_all().await;
+        anyhow::Ok(())
+    })?;
     // The read on stdin cannot be cancelled, so the runtime is not waited for.
     runtime.shutdown_background();
     Ok(if was_shut_down.load(Ordering::Relaxed) { ExitCode::SUCCESS } else { ExitCode::FAILURE })

@@ -1,6 +1,6 @@
 //! What the handlers share, and the two things that they all do: snapshot a document, and work off the main task.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use lsp_types::{InitializeParams, PositionEncodingKind, ResourceOperationKind, Url};
@@ -10,6 +10,8 @@ use tower_lsp::Client;
 use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 
 use super::documents::{Document, Documents, Slot};
+use super::evals::LiveResults;
+use super::jobs::Jobs;
 use super::positions::Encoding;
 use crate::agents::Target;
 use crate::scoring::Analysis;
@@ -19,10 +21,13 @@ use crate::workspace::{self, Loader};
 
 /// LSP's code for a valid request that could not be carried out.
 const REQUEST_FAILED: i64 = -32803;
+pub(super) const BUG: &str = "skill-lsp hit a bug; its log says where";
 
 pub(super) struct Session {
     pub client: Client,
     pub documents: Documents,
+    pub jobs: Jobs,
+    pub live_results: LiveResults,
     setup: OnceLock<Setup>,
     /// Held while the disk is read again, so that an older reading never replaces a newer one.
     rereading: Mutex<()>,
@@ -35,6 +40,10 @@ pub(super) struct Setup {
     pub has_document_changes: bool,
     pub has_file_operations: bool,
     pub can_watch_files: bool,
+    pub can_show_progress: bool,
+    /// Why nothing may call a model.
+    pub live_refusal: Option<String>,
+    pub claude_path: Option<PathBuf>,
     /// Why the client's options were ignored.
     pub options_error: Option<String>,
     pub root: Option<PathBuf>,
@@ -45,11 +54,28 @@ pub(super) struct Setup {
 #[serde(default, rename_all = "camelCase")]
 struct Options {
     targets: Vec<Target>,
+    allow_live: Option<bool>,
+    claude_path: Option<PathBuf>,
+}
+
+impl Setup {
+    /// A path as reports show it: from the workspace's root, if it is under that.
+    pub fn shown(&self, path: &Path) -> String {
+        let relative = self.root.as_ref().and_then(|root| path.strip_prefix(root).ok());
+        relative.filter(|relative| !relative.as_os_str().is_empty()).unwrap_or(path).to_string_lossy().into_owned()
+    }
 }
 
 impl Session {
     pub fn new(client: Client) -> Self {
-        Self { client, documents: Documents::default(), setup: OnceLock::new(), rereading: Mutex::new(()) }
+        Self {
+            client,
+            documents: Documents::default(),
+            jobs: Jobs::default(),
+            live_results: LiveResults::default(),
+            setup: OnceLock::new(),
+            rereading: Mutex::new(()),
+        }
     }
 
     pub fn initialize(&self, parameters: InitializeParams) -> &Setup {
@@ -60,6 +86,15 @@ impl Session {
         let operations = edits.resource_operations.unwrap_or_default();
         let options = parameters.initialization_options.filter(|options| options.is_object());
         let options = options.map_or(Ok(Options::default()), serde_json::from_value::<Options>);
+        let live_refusal = match &options {
+            Ok(Options { allow_live: Some(false), .. }) => {
+                Some("the editor set `allowLive` to false, as VS Code does in an untrusted workspace".to_owned())
+            }
+            Ok(_) => None,
+            // The options that were lost may have forbidden them.
+            Err(error) => Some(format!("the server's options could not be read ({error})")),
+        };
+        let claude_path = options.as_ref().ok().and_then(|options| options.claude_path.clone());
         self.setup.get_or_init(|| Setup {
             encoding: if encodings.contains(&PositionEncodingKind::UTF8) { Encoding::Utf8 } else { Encoding::Utf16 },
             has_document_changes: edits.document_changes == Some(true) || !operations.is_empty(),
@@ -69,6 +104,12 @@ impl Session {
             can_watch_files: workspace
                 .did_change_watched_files
                 .is_some_and(|files| files.dynamic_registration == Some(true)),
+            can_show_progress: parameters
+                .capabilities
+                .window
+                .is_some_and(|window| window.work_done_progress == Some(true)),
+            live_refusal,
+            claude_path: claude_path.filter(|path| !path.as_os_str().is_empty()),
             options_error: options.as_ref().err().map(ToString::to_string),
             root: parameters.root_uri.as_ref().and_then(super::documents::path_of),
             loader: Loader::new(options.unwrap_or_default().targets),
@@ -87,13 +128,23 @@ impl Session {
     /// Runs off the main task, so that slow work stops no edit and a panic ends only this request.
     pub async fn work<T: Send + 'static>(self: &Arc<Self>, job: impl FnOnce(&Self) -> T + Send + 'static) -> Result<T> {
         let session = Arc::clone(self);
-        tokio::task::spawn_blocking(move || job(&session))
-            .await
-            .map_err(|_| failure("skill-lsp hit a bug; its log says where"))
+        tokio::task::spawn_blocking(move || job(&session)).await.map_err(|_| failure(BUG))
     }
 
     /// Nothing, for a file that only has the name of a skill or an agent.
     pub fn analyse(&self, document: &Document) -> std::result::Result<Option<Analysis>, LimitExceeded> {
+        Ok(self.parse(document)?.map(Analysis::new))
+    }
+
+    /// The unsaved buffer, or the file if it is not open.
+    pub fn skill(&self, document: Option<&Document>, path: &Path) -> anyhow::Result<Skill> {
+        match document {
+            Some(document) => self.parse(document)?.ok_or_else(|| anyhow::anyhow!("This file is not a skill")),
+            None => workspace::load_skill(path),
+        }
+    }
+
+    fn parse(&self, document: &Document) -> std::result::Result<Option<Skill>, LimitExceeded> {
         let text = String::from(document.buffer.rope());
         if !workspace::is_claimed(&document.location, &text) {
             return Ok(None);
@@ -102,7 +153,7 @@ impl Session {
             .surroundings
             .clone()
             .unwrap_or_else(|| self.setup().loader.surroundings(document.location.clone()));
-        Ok(Some(Analysis::new(Skill::parse(text, surroundings)?)))
+        Skill::parse(text, surroundings).map(Some)
     }
 
     /// Reads these documents' folders and libraries again, in the background. Keystrokes meanwhile use the old reading.

@@ -1,0 +1,56 @@
+//! The optional second argument of the eval commands.
+
+use std::num::{NonZeroU8, NonZeroUsize};
+
+use anyhow::{Result, ensure};
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::evals::claude::Limits;
+use crate::evals::optimizer::{MAX_ITERATIONS, OptimizerSettings};
+use crate::evals::trigger::ProbeSettings;
+
+/// An unknown key is refused, because a misspelt cap would cost money.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields, expecting = "an object")]
+pub(in crate::lsp) struct Options {
+    pub query: Option<String>,
+    pub live: bool,
+    pub siblings: bool,
+    models: Vec<String>,
+    repeats: Option<NonZeroU8>,
+    iterations: Option<usize>,
+    max_calls: Option<NonZeroUsize>,
+    no_cache: bool,
+}
+
+impl Options {
+    pub fn parse(argument: Value) -> Result<Self> {
+        let options = serde_json::from_value::<Option<Self>>(argument)?.unwrap_or_default();
+        ensure!(options.query.as_ref().is_none_or(|query| !query.trim().is_empty()), "`query` is empty");
+        ensure!(options.iterations <= Some(MAX_ITERATIONS), "`iterations` must be at most {MAX_ITERATIONS}");
+        for (index, model) in options.models.iter().enumerate() {
+            ensure!(model.starts_with(char::is_alphanumeric), "`{model}` is not a model name");
+            ensure!(!options.models[..index].contains(model), "`models` names `{model}` twice");
+        }
+        Ok(options)
+    }
+
+    pub fn limits(&self) -> Limits {
+        Limits { max_calls: self.max_calls.map(NonZeroUsize::get), ignore_kept: self.no_cache, ..Limits::default() }
+    }
+
+    pub fn probes(&self) -> ProbeSettings {
+        let usual = ProbeSettings::default();
+        ProbeSettings {
+            models: if self.models.is_empty() { usual.models } else { self.models.clone() },
+            repeats: self.repeats.map_or(usual.repeats, |repeats| repeats.get().into()),
+            ..usual
+        }
+    }
+
+    pub fn optimizer(&self) -> OptimizerSettings {
+        let usual = OptimizerSettings::default();
+        OptimizerSettings { probes: self.probes(), iterations: self.iterations.unwrap_or(usual.iterations), ..usual }
+    }
+}
