@@ -20,6 +20,24 @@ const LEADS: [&[&str]; 6] = [
     &["is", "are"],
 ];
 
+/// An item that opens with one of these qualifies another, and is no request.
+const QUALIFIERS: [&str; 14] = [
+    "including",
+    "whether",
+    "no",
+    "not",
+    "the",
+    "to",
+    "such",
+    "e.g",
+    "even",
+    "optionally",
+    "especially",
+    "has",
+    "with",
+    "which",
+];
+
 /// The text of a JSON file. What the description cannot supply is a placeholder, which no eval runs.
 pub fn starter_eval_set(skill: &Skill) -> String {
     let mut triggers: Vec<String> = Vec::new();
@@ -57,12 +75,16 @@ fn requests<'a>(description: &'a Description, clause: &WhenClause) -> Vec<&'a st
         return phrases;
     }
     let list = &text[clause.marker.end..clause.span.end.max(clause.marker.end)];
+    // What follows a dash is a remark on the list.
+    let list =
+        ["—", " - ", " -- "].iter().fold(list, |list, dash| list.split_once(dash).map_or(list, |(list, _)| list));
     let is_whole = |item: &&str| {
-        item.split_whitespace().count() > 1
+        prose::words(item).filter(|word| !prose::is_one_of(word, &["a", "an"])).count() > 1
+            && prose::words(item).next().is_some_and(|first| !prose::is_one_of(first, &QUALIFIERS))
             && item.matches('(').count() == item.matches(')').count()
             && prose::words(item).any(vocabulary::is_distinctive)
     };
-    list.split([',', ';', ':', '—', '\n']).map(without_lead).filter(is_whole).collect()
+    list.split([',', ';', ':', '\n']).map(without_lead).filter(is_whole).collect()
 }
 
 fn without_lead(item: &str) -> &str {
@@ -101,6 +123,7 @@ mod tests {
             ),
             (r#"Bakes. Use when the user says "proof my dough," “knead” or "/bake"."#, "Proof my dough|Knead|+|-|-|-"),
             (r#"Bakes. Use when shaping loaves, not for "icing a cake"."#, "Shaping loaves|+|+|-|-|-"),
+            ("Bakes. Use when shaping loaves, including rye, a roll — kept warm.", "Shaping loaves|+|+|-|-|-"),
             ("Bakes bread.", "+|+|+|-|-|-"),
             ("Bakes. Use when [TODO: three triggers].", "+|+|+|-|-|-"),
         ];
