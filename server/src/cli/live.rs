@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use tokio_util::sync::CancellationToken;
 
 use super::note;
-use crate::evals::claude::{Installation, Limits, Progress, Runner, Stop};
+use crate::evals::claude::{Installation, Limits, Progress, Runner, Stop, cancel_on_signals};
 use crate::evals::trigger::{ProbeSettings, Subject};
 
 /// The shell's convention for a command ended by Ctrl-C.
@@ -127,25 +127,6 @@ impl Console {
             }
         }
     }
-}
-
-/// Children are in process groups of their own, so a signal reaches them only through the token.
-fn cancel_on_signals(cancel: &CancellationToken) -> std::io::Result<()> {
-    #[cfg(unix)]
-    let signals = {
-        use tokio::signal::unix::{SignalKind, signal};
-        [signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?, signal(SignalKind::hangup())?]
-    };
-    #[cfg(windows)]
-    let signals = [tokio::signal::windows::ctrl_c()?];
-    for mut signal in signals {
-        let cancel = cancel.clone();
-        tokio::spawn(async move {
-            signal.recv().await;
-            cancel.cancel();
-        });
-    }
-    Ok(())
 }
 
 fn count() -> RangedU64ValueParser<usize> {

@@ -1,6 +1,7 @@
 //! Publishes findings. Each document has one task for it, so its versions go out in order.
 
 use std::sync::{Arc, Weak};
+use std::time::Duration;
 
 use lsp_types::{Diagnostic, DiagnosticSeverity, NumberOrString, Range};
 use ropey::Rope;
@@ -12,6 +13,8 @@ use crate::rules::{Finding, Severity};
 use crate::syntax::prose;
 
 const SOURCE: &str = "skill-lsp";
+/// Changes closer together than anyone types share one parse of the tree, which would otherwise compete with them.
+const BURST_GAP: Duration = Duration::from_millis(10);
 
 /// Follows a document until it is closed. A version is skipped only when a newer one is already waiting.
 pub(super) fn follow(session: &Arc<Session>, slot: &Arc<Slot>) {
@@ -35,7 +38,9 @@ pub(super) fn follow(session: &Arc<Session>, slot: &Arc<Slot>) {
                 session.client.publish_diagnostics(uri, diagnostics.clone(), Some(version)).await;
                 published = Some((version, diagnostics));
             }
-            if reparsing.as_ref().is_none_or(tokio::task::JoinHandle::is_finished) {
+            if tokio::time::timeout(BURST_GAP, changes.changed()).await.is_ok() {
+                changes.mark_changed();
+            } else if reparsing.as_ref().is_none_or(tokio::task::JoinHandle::is_finished) {
                 let slot = slot.clone();
                 reparsing = Some(tokio::task::spawn_blocking(move || reparse(&slot)));
             }

@@ -8,6 +8,7 @@ mod kept;
 mod process;
 mod question;
 mod runner;
+mod signals;
 mod transcript;
 
 pub use call::{Call, Project};
@@ -16,4 +17,5 @@ pub use installation::Installation;
 pub use kept::Key;
 pub use question::Question;
 pub use runner::{Limits, Progress, Reply, Runner, Spending};
+pub use signals::cancel_on_signals;
 pub use transcript::{ToolCall, Transcript, Usage};

@@ -97,6 +97,10 @@ impl List<'_> {
         if text.trim().is_empty() {
             return Err(bad(&format!(": `{key}` is empty")));
         }
+        // A row of a starter set that is not filled in yet.
+        if text.starts_with("[TODO: ") {
+            return Ok(None);
+        }
         match self.label.map(Ok).or_else(|| label(value)) {
             Some(Ok(should_trigger)) => Ok(Some(Item { text, should_trigger, pointer: text_pointer })),
             Some(Err(key)) => Err(bad(&format!(": `{key}` must be true or false, not {}", value[key]))),

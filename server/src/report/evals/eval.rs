@@ -87,6 +87,10 @@ impl EvalReport {
         }
     }
 
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
     pub fn json(&self) -> &Value {
         &self.json
     }

@@ -1,11 +1,13 @@
 //! Reports of trigger evals and optimizer runs.
 
+mod drafts;
 mod eval;
 mod eval_json;
 mod optimization;
 mod optimization_json;
 mod phrases;
 
+pub use drafts::{UNTESTED_REWRITE, drafted_set_report, rewrite_report};
 pub use eval::EvalReport;
 pub use optimization::{OptimizationReport, round_lines};
 pub use optimization_json::{optimization_artifacts, optimization_json, plan_json};

@@ -66,6 +66,15 @@ impl OptimizationReport {
         }
     }
 
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    /// For a run with a winner: its score, and whether the win is within noise.
+    pub fn verdict(&self) -> String {
+        self.summary[..self.summary.len().min(2)].join(" ")
+    }
+
     /// The conclusion. [`round_lines`] tells of each round.
     pub fn text(&self) -> String {
         let lines = [format!("Best description: {}", self.best_description)];
