@@ -1,23 +1,20 @@
 //! One finding for a terminal: the source with an underline, and the patch as a diff.
 
-use std::borrow::Cow;
-
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
 use similar::{ChangeTag, TextDiff};
 
+use super::diff::{changed_lines, lines_around};
 use super::terminal_line;
 use crate::rules::{Finding, Fix, Severity};
 use crate::scoring::Analysis;
 use crate::skill::FileChange;
-use crate::syntax::{Edit, Span, apply_edits, prose, secrets};
+use crate::syntax::{Span, secrets};
 
 const WIDTH: usize = 120;
 const MAX_EXCERPT_LINES: usize = 3;
 /// Of removed lines in one place, and of places.
 const MAX_SHOWN: usize = 4;
-/// Text around an edit or an underline on a very long line.
-const CONTEXT_BYTES: usize = 1500;
 
 const HELP: Style = AnsiColor::Cyan.on_default().bold();
 const ADDED: Style = AnsiColor::Green.on_default();
@@ -26,22 +23,20 @@ const REMOVED: Style = AnsiColor::Red.on_default();
 pub(super) struct Excerpts<'a> {
     analysis: &'a Analysis,
     path: &'a str,
-    /// The text without its secrets, and with the same offsets.
-    masked: Cow<'a, str>,
 }
 
 impl<'a> Excerpts<'a> {
     pub fn new(analysis: &'a Analysis, path: &'a str) -> Self {
-        Self { analysis, path, masked: secrets::masked(analysis.skill.text()) }
+        Self { analysis, path }
     }
 
     /// `note` follows the underline.
     pub fn render(&self, finding: &Finding, note: &str) -> String {
-        let source = &self.analysis.skill.source;
+        let (source, masked) = (&self.analysis.skill.source, self.analysis.skill.masked_text());
         let row = source.lines.row(finding.span.start);
-        let last = source.lines.line(&self.masked, row + MAX_EXCERPT_LINES - 1);
+        let last = source.lines.line(masked, row + MAX_EXCERPT_LINES - 1);
         let span = Span::new(finding.span.start, finding.span.end.min(last.span.end).max(finding.span.start));
-        let shown = self.lines_around(span);
+        let shown = lines_around(&self.analysis.skill, span);
         let level = match finding.severity() {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
@@ -50,7 +45,7 @@ impl<'a> Excerpts<'a> {
         };
         let title = level.primary_title(terminal_line(&finding.message)).id(finding.rule.id);
         let underline = AnnotationKind::Primary.span(span.start - shown.start..span.end.min(shown.end) - shown.start);
-        let snippet = Snippet::source(&self.masked[shown.range()])
+        let snippet = Snippet::source(&masked[shown])
             .line_start(row + 1)
             .fold(false)
             .annotation(underline.label((!note.is_empty()).then_some(note)));
@@ -72,12 +67,14 @@ impl<'a> Excerpts<'a> {
         let mut line =
             |style: Style, content: &str| *text += &format!("{style}{}{style:#}\n", terminal_line(content).trim_end());
         line(HELP, &format!("fix ({}): {}", fix.level.name(), fix.title));
-        for (before, after) in self.changed_lines(fix).take(MAX_SHOWN) {
+        for (before, after) in changed_lines(&self.analysis.skill, &fix.edits).take(MAX_SHOWN) {
             for (style, content) in diff_lines(&before, &after) {
                 line(style, &content);
             }
         }
-        if let Some(more) = self.changed_lines(fix).count().checked_sub(MAX_SHOWN).filter(|more| *more > 0) {
+        if let Some(more) =
+            changed_lines(&self.analysis.skill, &fix.edits).count().checked_sub(MAX_SHOWN).filter(|more| *more > 0)
+        {
             line(Style::new(), &format!("  … and {more} more like these"));
         }
         for change in &fix.file_changes {
@@ -97,31 +94,6 @@ impl<'a> Excerpts<'a> {
         if let Some(command) = &fix.command {
             line(ADDED, &format!("  $ {command}    # in the skill's folder"));
         }
-    }
-
-    /// The lines that each group of neighbouring edits touches, before and after.
-    fn changed_lines(&self, fix: &Fix) -> impl Iterator<Item = (String, String)> {
-        let mut edits = fix.edits.clone();
-        edits.sort_by_key(|edit| edit.span);
-        let groups: Vec<Vec<Edit>> = edits
-            .chunk_by(|a, b| self.lines_around(a.span).touches(self.lines_around(b.span)))
-            .map(<[Edit]>::to_vec)
-            .collect();
-        groups.into_iter().map(|mut group| {
-            let end = group.iter().map(|edit| edit.span.end).max().unwrap_or(0);
-            let lines = Span::new(self.lines_around(group[0].span).start, self.lines_around(Span::at(end)).end);
-            group.iter_mut().for_each(|edit| edit.span = Span::sized(edit.span.start - lines.start, edit.span.len()));
-            let before = &self.masked[lines.range()];
-            (format!("{before}\n"), format!("{}\n", secrets::masked(&apply_edits(before, &group))))
-        })
-    }
-
-    fn lines_around(&self, span: Span) -> Span {
-        let (first, last) =
-            (self.analysis.skill.source.line_at(span.start), self.analysis.skill.source.line_at(span.end));
-        let start = first.span.start.max(span.start - prose::before(&self.masked, span.start, CONTEXT_BYTES).len());
-        let end = last.span.end.min(span.end + prose::after(&self.masked, span.end, CONTEXT_BYTES).len());
-        Span::new(start, end.max(span.end))
     }
 }
 

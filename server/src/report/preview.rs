@@ -6,7 +6,7 @@ use super::Page;
 use super::page::Block;
 use crate::agents::{Fit, Listing, Loaded, Loss, Target};
 use crate::skill::Skill;
-use crate::syntax::{prose, secrets};
+use crate::syntax::prose;
 
 pub fn page(skill: &Skill, targets: &[Target]) -> Page {
     let mut page = Page::new(format!("What agents see of {}", prose::excerpt(skill.name())));
@@ -60,8 +60,7 @@ pub fn default_targets(skill: &Skill) -> Vec<Target> {
 
 /// Loads the text with its secrets masked, because a loader may cut one in half.
 fn load(skill: &Skill, target: Target) -> Loaded {
-    let text = secrets::masked(skill.text());
-    let mut file = skill.surroundings.skill_file(&text);
+    let mut file = skill.surroundings.skill_file(skill.masked_text());
     if !skill.is_subagent() {
         return target.load(&file);
     }

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::Page;
 use super::check::{FindingJson, SkillJson};
+use super::diff::changed_lines;
 use super::excerpt::Excerpts;
 use super::page::Block;
 use crate::rules::{Category, Effect, Finding, Fix, FixLevel, Priority};
@@ -96,22 +97,24 @@ fn costs(finding: &Finding) -> String {
     by_category.collect::<Vec<_>>().join("; ")
 }
 
-/// The new lines of a fix. A bare replacement such as "Always" would not say where it goes.
+/// The whole new lines of a fix, since a bare "Always" would not say where it goes. For a deletion, the line that is then there.
 fn pasteable(skill: &Skill, fix: &Fix) -> String {
-    let Ok(fixed) = fix.applied_to(skill) else { return fix.patch() };
-    let mut texts = vec![(skill.text(), fixed.text())];
-    texts.extend(fix.file_changes.iter().filter_map(|change| match change {
-        FileChange::Write { path, text } => Some((skill.bundle().text(skill.bundle().get(path)?)?, text.as_str())),
+    let rewritten = fix.file_changes.iter().filter_map(|change| match change {
+        FileChange::Write { path, text } => Some(added_lines(skill.bundle().text(skill.bundle().get(path)?)?, text)),
         FileChange::Move { .. } => None,
-    }));
-    let added = texts.into_iter().map(|(before, after)| {
-        let after = secrets::masked(after);
-        let before = secrets::masked(before);
-        let diff = similar::TextDiff::from_lines(&*before, &*after);
-        let changes = diff.iter_all_changes().filter(|change| change.tag() == similar::ChangeTag::Insert);
-        changes.map(|change| change.value().trim_end_matches(['\r', '\n']).to_owned() + "\n").collect::<String>()
     });
-    added.chain(fix.command.clone()).collect()
+    let own = changed_lines(skill, &fix.edits).map(|(before, after)| added_lines(&before, &after));
+    let patch: String = own.chain(rewritten).chain(fix.command.clone()).collect();
+    match fix.edits.first().filter(|_| patch.trim().is_empty()) {
+        Some(deletion) => prose::line_after(skill.masked_text()[deletion.span.end..].trim_start(), 0).to_owned(),
+        None => patch,
+    }
+}
+
+fn added_lines(before: &str, after: &str) -> String {
+    let diff = similar::TextDiff::from_lines(before, after);
+    let changes = diff.iter_all_changes().filter(|change| change.tag() == similar::ChangeTag::Insert);
+    changes.map(|change| change.value().trim_end_matches(['\r', '\n']).to_owned() + "\n").collect()
 }
 
 #[derive(Serialize)]
@@ -190,10 +193,12 @@ pub fn json<'a>(analysis: &'a Analysis, path: &'a str) -> RatingJson<'a> {
 }
 
 fn fix_json(skill: &Skill, fix: &Fix) -> FixJson {
+    let is_one_text = fix.command.is_some() || fix.edits.len() <= 1 && !fix.patch().trim().is_empty();
+    let patch = if is_one_text { fix.patch() } else { pasteable(skill, fix) };
     let edits = fix.edits.iter().map(|edit| EditJson {
         start: skill.source.position(edit.span.start),
         end: skill.source.position(edit.span.end),
         text: secrets::masked(&edit.text).into_owned(),
     });
-    FixJson { fix_title: fix.title.clone(), patch: secrets::masked(&fix.patch()).into_owned(), edits: edits.collect() }
+    FixJson { fix_title: fix.title.clone(), patch: secrets::masked(&patch).into_owned(), edits: edits.collect() }
 }

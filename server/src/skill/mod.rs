@@ -28,6 +28,7 @@ pub struct Skill {
     /// Unfilled template text anywhere in the file, in order.
     pub placeholders: Vec<Span>,
     pub secrets: Vec<Secret>,
+    masked_text: OnceLock<String>,
     loaded: OnceLock<Vec<(Target, Loaded)>>,
 }
 
@@ -40,7 +41,16 @@ impl Skill {
         let description = source.frontmatter.text("description").map(Description::new);
         let body = Body::new(&source, &placeholders);
         let secrets = secrets::find(&source.text);
-        Ok(Self { source, surroundings, description, body, placeholders, secrets, loaded: OnceLock::new() })
+        Ok(Self {
+            source,
+            surroundings,
+            description,
+            body,
+            placeholders,
+            secrets,
+            masked_text: OnceLock::new(),
+            loaded: OnceLock::new(),
+        })
     }
 
     /// The same skill with other text.
@@ -50,6 +60,15 @@ impl Skill {
 
     pub fn text(&self) -> &str {
         &self.source.text
+    }
+
+    /// The text for output: without its secrets, and with the same offsets.
+    pub fn masked_text(&self) -> &str {
+        if self.secrets.is_empty() {
+            self.text()
+        } else {
+            self.masked_text.get_or_init(|| secrets::masked(self.text()).into_owned())
+        }
     }
 
     pub fn markdown(&self) -> &Markdown {

@@ -37,7 +37,8 @@ const COMMANDS: [&str; 14] = [
 fn check(skill: &Skill, findings: &mut Findings) {
     let Some(name) = skill.source.frontmatter.text("name").map(str::to_lowercase) else { return };
     if let Some(word) = WORDS.into_iter().find(|word| name.contains(word)) {
-        let kept: Vec<_> = name.split('-').filter(|part| !WORDS.iter().any(|word| part.contains(word))).collect();
+        let shortened = name.replace("claude-code", "claude");
+        let kept: Vec<_> = shortened.split('-').filter(|part| !WORDS.iter().any(|word| part.contains(word))).collect();
         let renamed =
             naming::corrected(&if kept.len() < 2 { format!("agent-{}", kept.concat()) } else { kept.join("-") });
         findings

@@ -35,7 +35,7 @@ pub(in crate::rules) fn move_under(skill: &Skill, entries: &[&Entry], level: Fix
     let line = |entry: &&Entry| {
         let comment = &text[entry.content_span(text).end..entry.value_span.end];
         let written = match &entry.value {
-            Value::String(_) if entry.style != Style::Block && !entry.is_multi_line(text) => {
+            Value::String(_) if matches!(entry.style, Style::Quoted(_)) && !entry.is_multi_line(text) => {
                 text[entry.content_span(text)].to_owned()
             }
             _ => yaml::string(&as_string(text, entry)),

@@ -14,7 +14,7 @@ use crate::syntax::{Edit, Span, apply_edits, prose, yaml};
 const MIN_LINES: usize = 15;
 /// The heading, the pointer and the blank lines around it.
 const STUB_LINES: usize = 4;
-const STUB_BYTES: usize = 200;
+const MAX_FILES: usize = 30;
 /// The model needs these on every use.
 const ESSENTIAL: [&str; 14] = [
     "when to use",
@@ -33,71 +33,85 @@ const ESSENTIAL: [&str; 14] = [
     "mandatory",
 ];
 
-/// Moves large, late sections until the body is within both limits, or else asks the author to.
+/// Moves sections until the body is within both limits, or else asks the author to. Steps move only if detail is not enough.
 pub(in crate::rules) fn into_references(skill: &Skill, max_lines: usize, max_bytes: usize) -> Fix {
-    let source = &skill.source;
-    let (mut lines, mut bytes) = (source.line_count(source.body), source.body.len());
-    let mut candidates = movable(skill, source.body, 1);
-    // What comes late in a skill is more often detail.
-    candidates.sort_by_key(|heading| std::cmp::Reverse(source.line_count(heading.content) * heading.span.start));
-    let mut fix = Fix::rewrite(String::new(), []);
-    let mut paths = FxHashSet::default();
-    for heading in candidates {
-        if lines <= max_lines && bytes <= max_bytes {
-            break;
-        }
-        let path = unused_path(skill, &prose::slug(&skill.text()[heading.title]), &mut paths);
-        lines = lines + STUB_LINES - source.line_count(heading.section());
-        bytes = (bytes + STUB_BYTES).saturating_sub(heading.content.len());
-        fix.edits.push(Edit::replace(heading.content, source.with_newlines(&pointer(skill, heading, &path))));
-        fix.file_changes.push(FileChange::Write { text: document(skill, heading, &path), path });
-    }
-    if lines > max_lines || bytes > max_bytes {
+    let mut attempts =
+        [Steps::Stay, Steps::Move].into_iter().filter_map(|steps| attempt(skill, steps, max_lines, max_bytes));
+    attempts.next().unwrap_or_else(|| {
         let what =
             format!("cut the body to {max_lines} lines and about 5,000 tokens, by moving detail into references/");
-        return super::note_at_end(skill, "Mark the body to shorten", &what);
-    }
-    fix.edits.sort_by_key(|edit| edit.span);
-    fix.title = match fix.edits.len() {
-        1 => "Move a section into `references/`".to_owned(),
-        count => format!("Move {count} sections into `references/`"),
-    };
-    fix
+        super::note_at_end(skill, "Mark the body to shorten", &what)
+    })
 }
 
-/// The outermost sections that can be read on demand. Steps stay, with all that they hold.
-fn movable(skill: &Skill, within: Span, level: u8) -> Vec<&Heading> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Steps {
+    Stay,
+    /// Each step keeps its heading, so the order of the workflow stays in view.
+    Move,
+}
+
+fn attempt(skill: &Skill, steps: Steps, max_lines: usize, max_bytes: usize) -> Option<Fix> {
+    let source = &skill.source;
+    let (mut lines, mut bytes) = (source.line_count(source.body), source.body.len());
+    let mut candidates = movable(skill, steps);
+    // What comes late in a skill is more often detail.
+    candidates.sort_by_key(|heading| {
+        (is_step(skill, heading), std::cmp::Reverse(source.line_count(heading.content) * heading.span.start))
+    });
+    let mut fix = Fix::rewrite(String::new(), []);
+    let mut paths = FxHashSet::default();
+    for heading in candidates.into_iter().take(MAX_FILES) {
+        let path = unused_path(skill, &prose::slug(&skill.text()[heading.title]), &mut paths);
+        let pointer = source.with_newlines(&pointer(skill, heading, &path));
+        lines = lines + STUB_LINES - source.line_count(heading.section());
+        bytes = bytes + pointer.len() - heading.content.len();
+        fix.edits.push(Edit::replace(heading.content, pointer));
+        fix.file_changes.push(FileChange::Write { text: document(skill, heading, &path), path });
+        if lines <= max_lines && bytes <= max_bytes {
+            fix.edits.sort_by_key(|edit| edit.span);
+            fix.title = match fix.edits.len() {
+                1 => "Move a section into `references/`".to_owned(),
+                count => format!("Move {count} sections into `references/`"),
+            };
+            return Some(fix);
+        }
+    }
+    None
+}
+
+/// The outermost sections that can be read on demand.
+fn movable(skill: &Skill, steps: Steps) -> Vec<&Heading> {
+    let (text, markdown) = (skill.text(), skill.markdown());
+    let has_role = |heading: &Heading, wanted: Role| Role::of_title(&text[heading.title]).any(|role| role == wanted);
     let mut sections = Vec::new();
     let mut covered = 0;
-    for heading in skill.markdown().headings_in(within).iter().filter(|heading| heading.level > level) {
-        let title = &skill.text()[heading.title];
+    for heading in markdown.headings.iter().filter(|heading| heading.level > 1) {
         if heading.span.start < covered || skill.source.line_count(heading.content) < MIN_LINES {
             continue;
         }
-        let is_step = Role::of_title(title).any(|role| role == Role::Workflow)
-            || title.starts_with(|c: char| c.is_ascii_digit()) && heading.level == 2;
-        if is_step || prose::has_any(title, &ESSENTIAL) {
+        if prose::has_any(&text[heading.title], &ESSENTIAL) || steps == Steps::Stay && is_step(skill, heading) {
             covered = heading.content.end;
             continue;
         }
-        let holds_required =
-            std::iter::once(heading).chain(skill.markdown().headings_in(heading.content)).any(|inner| {
-                let mut roles = Role::of_title(&skill.text()[inner.title]);
-                is_step_title(&skill.text()[inner.title])
-                    || roles.any(|role| {
-                        matches!(role, Role::Workflow | Role::QuickReference)
-                            || role == Role::Overview && inner.level == 2
-                    })
-            });
-        if !holds_required
-            && !needs_substitution(skill, heading.content)
-            && skill.source.line_at(heading.span.start).text.starts_with('#')
-        {
+        let inner = markdown.headings_in(heading.content);
+        let is_frame = has_role(heading, Role::Workflow) && !is_step_title(&text[heading.title])
+            || has_role(heading, Role::Overview) && heading.level == 2
+            || std::iter::once(heading).chain(inner).any(|heading| has_role(heading, Role::QuickReference))
+            || !is_step(skill, heading) && inner.iter().any(|inner| is_step(skill, inner));
+        if !is_frame && !needs_substitution(skill, heading.content) && text[heading.span].starts_with('#') {
             covered = heading.content.end;
             sections.push(heading);
         }
     }
     sections
+}
+
+fn is_step(skill: &Skill, heading: &Heading) -> bool {
+    let title = &skill.text()[heading.title];
+    is_step_title(title)
+        || Role::of_title(title).any(|role| role == Role::Workflow)
+        || heading.level == 2 && title.starts_with(|c: char| c.is_ascii_digit())
 }
 
 /// Claude Code fills in placeholders and runs commands only in `SKILL.md` itself.
@@ -136,6 +150,9 @@ fn pointer(skill: &Skill, heading: &Heading, path: &str) -> String {
     let named = skill.bundle().files().iter().filter(|file| file.is_markdown() && names.contains(file.name()));
     let links: Vec<_> = named.map(|file| super::link_to(&file.path)).collect();
     let mut pointer = match skill.body.is_english {
+        true if is_step(skill, heading) => {
+            format!("Read {} when you reach this step, and follow it.", super::link_to(path))
+        }
         true => format!("Read {} when you need this part.", super::link_to(path)),
         false => format!("→ {}", super::link_to(path)),
     };
@@ -208,8 +225,16 @@ mod tests {
     }
 
     #[test]
-    fn steps_and_sections_with_arguments_stay() {
-        for example in ["## Step 1\n…\nDone.", "## Ovens\n\nUse $ARGUMENTS.\n…\nDone."] {
+    fn steps_move_only_when_detail_is_not_enough() {
+        let skill = fixture("## Ovens\n…\n## Step 1\n…\nDone.");
+        assert_eq!(into_references(&skill, 150, 20_000).edits.len(), 1);
+        assert!(into_references(&skill, 150, 20_000).patch().contains("ovens.md"));
+        assert!(into_references(&skill, 50, 20_000).patch().contains("step-1.md) when you reach this step"));
+    }
+
+    #[test]
+    fn rules_and_sections_with_arguments_stay() {
+        for example in ["## Safety rules\n…\nDone.", "## Ovens\n\nUse $ARGUMENTS.\n…\nDone."] {
             assert!(into_references(&fixture(example), 100, 20_000).file_changes.is_empty());
         }
     }

@@ -23,9 +23,9 @@ const WITH_SUBCOMMANDS: [&str; 16] = [
     "node", "bash",
 ];
 /// Shell syntax, and programs that are better asked about each time.
-const NOT_GRANTED: [&str; 21] = [
-    "if", "then", "else", "elif", "fi", "for", "do", "done", "while", "case", "esac", "export", "cd", "set", "source",
-    "sudo", "rm", "eval", "exit", "local", "sh",
+const NOT_GRANTED: [&str; 24] = [
+    "curl", "wget", "pipenv", "if", "then", "else", "elif", "fi", "for", "do", "done", "while", "case", "esac",
+    "export", "cd", "set", "source", "sudo", "rm", "eval", "exit", "local", "sh",
 ];
 
 fn check(skill: &Skill, findings: &mut Findings) {
@@ -43,17 +43,19 @@ fn is_unrestricted(grant: &str) -> bool {
 
 fn narrow(skill: &Skill) -> Vec<Fix> {
     let Some(entry) = skill.entry("allowed-tools") else { return Vec::new() };
-    let programs = programs(skill);
-    let (level, granted) = match programs.len() {
-        1..=MAX_GRANTS => (FixLevel::Unsafe, programs.iter().map(|program| format!("Bash({program}:*)")).collect()),
-        _ => (FixLevel::Template, vec![format!("Bash({}:*)", todo("each program that may run unasked"))]),
-    };
+    let programs = Some(programs(skill)).filter(|programs| programs.len() <= MAX_GRANTS).unwrap_or_default();
     let kept = tools::grants(entry, skill.text())
         .into_iter()
         .map(|grant| grant.text.to_owned())
         .filter(|grant| !is_unrestricted(grant));
-    let list = kept.chain(granted).collect::<Vec<_>>().join(" ");
-    vec![Fix::new(level, "Grant only the programs that the skill runs", [entry.set_text(skill.text(), &list)])]
+    let list = kept.chain(programs.iter().map(|program| format!("Bash({program}:*)"))).collect::<Vec<_>>().join(" ");
+    let edit = if list.is_empty() { Edit::delete(entry.lines) } else { entry.set_text(skill.text(), &list) };
+    let title =
+        if programs.is_empty() { "Let each command ask first" } else { "Grant only the programs that the skill runs" };
+    // A load-time command cannot ask: unless it is granted, it aborts the skill.
+    let level =
+        if commands::load_commands(&skill.source).next().is_some() { FixLevel::Template } else { FixLevel::Unsafe };
+    vec![Fix::new(level, title, [edit])]
 }
 
 /// The programs that open the lines of shell blocks and load-time commands.
@@ -83,6 +85,7 @@ fn programs(skill: &Skill) -> Vec<String> {
             continue;
         };
         let program = match words.next().filter(is_word) {
+            Some("run") if program == "uv" => continue,
             Some(second) if WITH_SUBCOMMANDS.contains(&program) => format!("{program} {second}"),
             // A bare interpreter would grant everything again.
             _ if WITH_SUBCOMMANDS.contains(&program) => continue,
@@ -107,6 +110,6 @@ mod tests {
             "allowed-tools: Bash\n\n```bash\npython scripts/weigh.py \\\n  flour\nrm out\n```",
             "allowed-tools: Bash(python scripts/weigh.py:*)\n",
         );
-        assert_fixed(&RULE, "allowed-tools: Bash", "[TODO: ");
+        assert_fixed(&RULE, "allowed-tools: Read, Bash", "allowed-tools: Read\n");
     }
 }
