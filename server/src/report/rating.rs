@@ -18,7 +18,9 @@ use crate::syntax::{Position, prose, secrets};
 /// Each finding with its source excerpt and a diff.
 pub fn terminal_page(analysis: &Analysis, path: &str) -> Page {
     let excerpts = Excerpts::new(analysis, path);
-    page_with(analysis, path, |page, finding| page.push(Block::Styled(excerpts.render(finding, &costs(finding)))))
+    page_with(analysis, path, |page, finding| {
+        page.push(Block::Styled(excerpts.render(finding, &costs(analysis, finding))))
+    })
 }
 
 /// Each finding with a title, a reason and text to paste.
@@ -26,8 +28,13 @@ pub fn page(analysis: &Analysis, path: &str) -> Page {
     let skill = &analysis.skill;
     page_with(analysis, path, |page, finding| {
         page.heading(3, format!("Line {}: {}", skill.source.position(finding.span.start).line, finding.message));
-        let costs = Some(costs(finding)).filter(|costs| !costs.is_empty());
-        page.paragraph(format!("Why: {} (`{}`).", costs.as_deref().unwrap_or("No points lost"), finding.rule.id));
+        let costs = Some(costs(analysis, finding)).filter(|costs| !costs.is_empty());
+        page.paragraph(format!(
+            "Why: {} {} (`{}`).",
+            finding.rule.summary,
+            costs.as_deref().unwrap_or("No points lost"),
+            finding.rule.id
+        ));
         let Some(fix) = analysis.fixes(finding).into_iter().next() else { return };
         page.paragraph(format!("Fix ({}): {}.", fix.level.name(), fix.title));
         let patch = pasteable(skill, &fix);
@@ -85,7 +92,10 @@ fn page_with(analysis: &Analysis, path: &str, add_finding: impl Fn(&mut Page, &F
 }
 
 /// "Description quality: −20, capped at 70".
-fn costs(finding: &Finding) -> String {
+fn costs(analysis: &Analysis, finding: &Finding) -> String {
+    if analysis.skill.is_subagent() {
+        return String::new();
+    }
     let by_category = finding.costs.chunk_by(|a, b| a.category == b.category).map(|costs| {
         let effects = costs.iter().map(|cost| match cost.effect {
             Effect::Deduct(points) => format!("−{points}"),
@@ -170,7 +180,7 @@ pub fn json<'a>(analysis: &'a Analysis, path: &'a str) -> RatingJson<'a> {
         found.fix = fixes.first().map_or(FixLevel::Template, |fix| fix.level);
         RatedFinding {
             found,
-            why: costs(finding),
+            why: costs(analysis, finding),
             first_fix: fixes.first().map(|fix| fix_json(skill, fix)).unwrap_or_default(),
             alternatives: fixes
                 .iter()

@@ -33,7 +33,8 @@ pub fn strengths(analysis: &Analysis) -> Vec<String> {
     }
     if is_full(Category::Length) {
         let detail = if skill.bundle().has_references() { ", with the detail in `references/`" } else { "" };
-        strengths.push(format!("The body is {} lines{detail}.", skill.source.line_count(skill.source.body)));
+        strengths
+            .push(format!("The body is within 300 lines, at {}{detail}.", skill.source.line_count(skill.source.body)));
     }
     if is_full(Category::Structure) && skill.body.is_english {
         strengths.push(format!("It has every section that {} skill needs.", SkillType::of(skill).with_article()));

@@ -7,8 +7,17 @@ use aho_corasick::{AhoCorasick, MatchKind};
 use crate::syntax::{Source, Span, prose};
 
 static MARKS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-    let marks =
-        ["TODO", "FIXME", "TBD", "Lorem ipsum dolor", "Insert instructions below", "Replace with description of"];
+    let marks = [
+        "TODO",
+        "FIXME",
+        "TBD",
+        "Lorem ipsum dolor",
+        "Insert instructions below",
+        "Replace with description of",
+        "Describe when this skill should be used",
+        "Additional steps as needed",
+        "A brief description of what this skill does",
+    ];
     // Only the leftmost kinds get the vectorised search.
     AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(marks).expect("a few short patterns")
 });

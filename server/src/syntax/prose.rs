@@ -173,7 +173,7 @@ pub fn excerpt(text: &str) -> String {
 
 /// Lower-case words joined by hyphens.
 pub fn slug(text: &str) -> String {
-    let text = text.to_lowercase().replace(['\'', '’'], "");
+    let text = super::secrets::masked(text).to_lowercase().replace(['\'', '’'], "");
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
 }
 

@@ -27,7 +27,7 @@ fn is_pile(list: &List, description: &[Word]) -> bool {
     let keywords = list.count(|item| !item[0].is_quoted && !item[0].is_unspaced() && length(item) == 1);
     let broad = list.count(|item| broad_field(item) != 0);
     let actions = list.count(|item| length(item) <= 2 && broad_field(item) == ACTIONS);
-    let is_all_there_is = list.words.len() + 2 >= description.len() && list.count(|item| !item[0].is_quoted) >= 15;
+    let is_all_there_is = list.words.len() + 2 >= description.len() && list.count(|item| !item[0].is_quoted) >= 12;
     keywords >= 20
         || is_all_there_is
         || actions >= 10 && actions * 3 >= items * 2

@@ -52,7 +52,7 @@ pub(super) fn skills_root(folder: &Path) -> &Path {
 
 /// `.claude/agents`, or the `agents` folder of a plugin that is not itself a skill.
 fn agents_root(folder: &Path) -> Option<&Path> {
-    let root = folder.ancestors().take(3).find(|root| root.ends_with("agents"))?;
+    let root = folder.ancestors().find(|root| root.ends_with("agents"))?;
     let owner = root.parent()?;
     let is_plugin = || root == folder && owner.join(".claude-plugin").is_dir() && !owner.join("SKILL.md").exists();
     (owner.ends_with(".claude") || is_plugin()).then_some(root)

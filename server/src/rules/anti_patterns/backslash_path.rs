@@ -25,6 +25,15 @@ fn check(skill: &Skill, backslashes: &[Span], findings: &mut Findings) {
     for line in backslashes.chunk_by(|a, b| skill.source.lines.row(a.start) == skill.source.lines.row(b.start)) {
         let mut paths: Vec<_> = line.iter().filter_map(|backslash| path_around(text, backslash.start)).collect();
         paths.dedup();
+        paths.retain(|path| !is_string_escape(text, *path));
+        // A Windows path may hold spaces, and its code span says where it ends.
+        for path in paths.iter_mut().filter(|path| text[**path].contains(":\\")) {
+            path.end = skill
+                .markdown()
+                .code_span_at(path.start)
+                .map_or(path.end, |code| code.start + text[code].trim_end_matches('`').len());
+        }
+        paths.dedup_by(|later, earlier| later.start < earlier.end);
         let Some(&first) =
             paths.first().filter(|path| skill.is_instruction(path.start) && !is_for_windows(skill, path.start))
         else {
@@ -63,6 +72,17 @@ fn path_around(text: &str, backslash: usize) -> Option<Span> {
     (has_drive || is_file).then(|| Span::sized(start, word.len())).filter(|path| path.contains(backslash))
 }
 
+/// In `"Saved:\nreport.pdf"` the backslash starts a line break.
+fn is_string_escape(text: &str, path: Span) -> bool {
+    let word = &text[path];
+    let lead = prose::line_before(text, path.start);
+    let is_in_string = ['"', '\''].iter().any(|quote| lead.matches(*quote).count() % 2 == 1);
+    is_in_string
+        && word.get(1..3) != Some(":\\")
+        && ["\\n", "\\t", "\\r"].iter().any(|escape| word.contains(escape))
+        && !word.contains("\\\\")
+}
+
 fn is_for_windows(skill: &Skill, offset: usize) -> bool {
     const SIGNS: [&str; 6] = ["windows", "powershell", "pwsh", "cmd", "bat", "wsl"];
     let block = skill.markdown().block_at(offset).map_or(offset, |block| block.span.start);
@@ -91,8 +111,10 @@ mod tests {
                 "`printf 'a\\nB.txt'`",
                 "On Windows, run `.venv\\Scripts\\weigh.exe`.",
                 "$a \\times b$",
+                "`print(\"Saved:\\nreport.pdf\")`",
             ],
         );
+        assert_fixed(&RULE, "Run `C:\\Program Files\\App\\a.exe`.", "`C:/Program Files/App/a.exe`");
         assert_flags(&RULE, "Save to C:\\Recipes\\out and data\\a1.csv.", &["C:\\Recipes\\out"]);
     }
 }

@@ -40,8 +40,13 @@ fn check(skill: &Skill, leads: &[Span], findings: &mut Findings) {
                 &["old patterns", "legacy", "deprecated", "history", "changelog"],
             )
         });
+        // "Invoices dated before March 2024" is a filter, not a note.
+        let is_filter = prose::is_one_of(
+            prose::words(prose::line_before(skill.text(), lead.start)).last().unwrap_or_default(),
+            &["dated", "created", "published", "issued", "born", "modified"],
+        );
         let row = skill.source.lines.row(lead.start);
-        if !is_history && last_row.replace(row) != Some(row) {
+        if !is_history && !is_filter && last_row.replace(row) != Some(row) {
             let span = Span::new(lead.start, end);
             findings
                 .add(span, "This note depends on a date, and will go stale without anyone noticing")
@@ -78,6 +83,14 @@ mod tests {
     #[test]
     fn a_month_and_a_year_are_both_needed() {
         assert_flags(&RULE, "As of Aug 3, 2025, scales read grams.", &["As of Aug 3, 2025"]);
-        assert_quiet(&RULE, &["Rest it until March.", "After 2025 loaves, stop.", "Search for \"after May 2024\"."]);
+        assert_quiet(
+            &RULE,
+            &[
+                "Rest it until March.",
+                "List invoices dated before March 2024.",
+                "After 2025 loaves, stop.",
+                "Search for \"after May 2024\".",
+            ],
+        );
     }
 }

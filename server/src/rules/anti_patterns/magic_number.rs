@@ -11,12 +11,12 @@ pub(crate) static RULE: Rule = Rule {
     scope: Scope::EnglishBodies,
     bad: "```python\nMAX_RETRIES = 7\n```",
     good: "```python\n# The scale drops about one reading in five.\nMAX_RETRIES = 7\n```",
-    check: Check::Phrases(&["timeout", "retries", "retry", "limit", "threshold"], check),
+    check: Check::Phrases(&["timeout", "retries", "maxretries", "retry", "limit", "threshold"], check),
 };
 
 fn check(skill: &Skill, words: &[Span], findings: &mut Findings) {
     let mut last_row = None;
-    for word in words.iter().filter(|word| !skill.text()[**word].contains(char::is_lowercase)) {
+    for word in words {
         let row = skill.source.lines.row(word.start);
         if last_row.replace(row) == Some(row)
             || !skill.markdown().in_code_block(word.start)
@@ -45,13 +45,16 @@ fn check(skill: &Skill, words: &[Span], findings: &mut Findings) {
     }
 }
 
-/// `NAME = 47`, where the name is in capitals and the number is more than a switch.
+/// `NAME = 47`, where the number is more than a switch.
 fn constant(line: &str) -> Option<&str> {
     let (left, right) = line.split_once('=')?;
     let name = left.split(':').next()?.split_whitespace().last()?;
     let number = right.trim().trim_end_matches([';', ',']);
-    let is_named = name.chars().all(|c| c.is_ascii_uppercase() || c == '_')
-        && prose::has_any(name, &["timeout", "retries", "retry", "limit", "threshold"]);
+    // `timeout=30,` on its own line is an argument, and an indented `limit = 5` a setting in some structure.
+    let is_statement = !name.contains(char::is_lowercase)
+        || left.ends_with(' ') && !line.starts_with([' ', '\t']) && !line.trim_end().ends_with(',');
+    let is_named =
+        is_statement && prose::has_any(name, &["timeout", "retries", "maxretries", "retry", "limit", "threshold"]);
     let is_magic = number.replace('_', "").parse::<f64>().is_ok_and(|value| value != 0.0 && value != 1.0);
     (is_named && is_magic).then(|| &line[Span::of(name, line).start..Span::of(number, line).end])
 }
@@ -70,6 +73,7 @@ mod tests {
                 "```sh\nRETRY=0\n```",
             ],
         );
+        assert_flags(&RULE, "```js\nconst maxRetries = 5;\ntimeout = 47\n```", &["maxRetries = 5", "timeout = 47"]);
         assert_fixed(&RULE, RULE.bad, "# [TODO: why this value]\nMAX_RETRIES = 7");
     }
 }

@@ -19,8 +19,12 @@ const REASONS: [&str; 6] = ["because", "so that", "otherwise", "since", "to avoi
 
 fn check(skill: &Skill, words: &[Span], findings: &mut Findings) {
     let text = skill.text();
+    let is_value = |word: &Span| [" to ", " as "].iter().any(|lead| text[..word.start].ends_with(lead));
     let is_shouted = |word: &Span| {
-        !text[*word].contains(char::is_lowercase) && prose::is_whole_word(text, *word) && skill.is_prose(word.start)
+        !text[*word].contains(char::is_lowercase)
+            && !is_value(word)
+            && prose::is_whole_word(text, *word)
+            && skill.is_prose(word.start)
     };
     let paragraph_of = |word: &Span| {
         skill
@@ -78,6 +82,7 @@ mod tests {
             &RULE,
             &[
                 "NEVER pack flour.",
+                "Set the level to CRITICAL and the policy to NEVER.",
                 "```\nALWAYS NEVER\n```",
                 "Rate CRITICAL, HIGH or LOW; CRITICAL blocks.",
                 "Avoid \"ALWAYS\" and \"NEVER\".",

@@ -59,6 +59,9 @@ fn check(skill: &Skill, verbs: &[Span], findings: &mut Findings) {
         // "PDF (Portable Document Format) is a …"
         let subject =
             lead.strip_suffix(')').and_then(|lead| lead.rsplit_once(" (")).map_or(lead, |(subject, _)| subject);
+        let subject = subject.strip_suffix(" files").map_or(subject, |named| {
+            named.strip_suffix(')').and_then(|named| named.rsplit_once(" (")).map_or(named, |(term, _)| term)
+        });
         let term = subject.rsplit([' ', '\n', '\r']).next().unwrap_or_default();
         if !prose::is_one_of(term, &TERMS) || !skill.is_prose(verb.start) {
             continue;
@@ -68,7 +71,12 @@ fn check(skill: &Skill, verbs: &[Span], findings: &mut Findings) {
             &skill.text()[sentence.start.min(Span::of(term, skill.text()).start)..Span::of(term, skill.text()).start];
         let defines = skill.text()[*verb].contains("stands")
             || prose::has_any(prose::after(&skill.text()[..sentence.end], verb.end, 70), &KINDS);
-        if prose::is_one_of(before_term.trim(), &["", "a", "an"]) && defines {
+        let also_instructs = skill.text()[sentence].contains(';')
+            || prose::has_any(
+                &skill.text()[sentence],
+                &["so", "must", "always", "never", "this", "you", "we", "our", "here"],
+            );
+        if prose::is_one_of(before_term.trim(), &["", "a", "an"]) && defines && !also_instructs {
             findings
                 .add(sentence, format!("The model already knows what {term} is"))
                 .deduct(Category::Conciseness, 10)
@@ -86,7 +94,13 @@ mod tests {
         assert_fixed(&RULE, RULE.bad, "## Notes\n\nWrite the list as JSON.\n");
         assert_quiet(
             &RULE,
-            &["The output JSON is a list format.", "JSON is a poor choice here.", "```\nJSON is a text format.\n```"],
+            &[
+                "The output JSON is a list format.",
+                "JSON is a poor choice here.",
+                "CSV is a text format, so quote commas.",
+                "Docker is a container platform; build in it.",
+                "```\nJSON is a text format.\n```",
+            ],
         );
     }
 }

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use crate::skill::{FileChange, Skill, Surroundings};
-use crate::syntax::{Edit, LimitExceeded, apply_edits};
+use crate::syntax::{Edit, LimitExceeded, apply_edits, secrets};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -37,7 +37,8 @@ pub struct Fix {
 
 impl Fix {
     pub fn new(level: FixLevel, title: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Self {
-        Self { level, title: title.into(), edits: edits.into_iter().collect(), file_changes: Vec::new(), command: None }
+        let title = secrets::masked(&title.into()).into_owned();
+        Self { level, title, edits: edits.into_iter().collect(), file_changes: Vec::new(), command: None }
     }
 
     pub fn safe(title: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Self {

@@ -51,6 +51,7 @@ mod tests {
             "| Oven | Fan |\n|---|---|\n| ✅ | ❌ |",
             "Do weigh flour.\n\nBefore baking, rest it.",
             "✅ Pass\n\n❌ Fail",
+            "### Before\n\nRun `backup`.\n\n### After\n\nRun `cleanup`.",
             "```yaml\nbefore: a\nafter: b\n```",
         ] {
             assert_flags(&RULE, &format!("# A\n\n## Example\n\n`250 g`\n\n{text}"), &["Example"]);

@@ -52,7 +52,7 @@ fn swap(
         let [bad, good] = couple else { return None };
         let (first, second) = (content(source, bad.extent), content(source, good.extent));
         let is_adjacent = first.end <= second.start && text[first.end..second.start].trim().is_empty();
-        let is_sequence = prose::is_one_of(&text[bad.label.span], &["before"]);
+        let is_sequence = prose::has_any(prose::after(text, bad.label.span.start, 16), &["before"]);
         let block = source.markdown.block_at(bad.label.span.start);
         let is_numbered =
             block.is_some_and(|block| block.kind == BlockKind::Item(crate::syntax::markdown::Marker::Number));

@@ -24,8 +24,9 @@ fn check(skill: &Skill, findings: &mut Findings) {
         let Some(repair) = fault.repair.clone() else { continue };
         let (cause, otherwise) = match fault.kind {
             FaultKind::Comment => ("YAML takes the text from # on for a comment", "agents never see it"),
-            FaultKind::Unindented => {
-                ("This line continues a quoted value but is not indented", "Claude Code cannot read the frontmatter")
+            FaultKind::Unindented => ("This line continues the value above but is not indented", "agents misread it"),
+            FaultKind::BadEscape => {
+                ("In double quotes YAML takes this backslash for an escape", "agents read the path garbled")
             }
             _ => ("YAML takes the first word for an anchor or a tag", "agents never see it"),
         };
@@ -47,6 +48,12 @@ fn check_dashes(skill: &Skill, findings: &mut Findings) {
     let runs = block.split(|c| c != '-').filter(|run| run.len() >= 3).map(|run| Span::of(run, skill.text()));
     let runs: Vec<_> = runs.collect();
     let first = runs[0];
+    // A fence joined to the last value is a fault of the fence, and the dashes of a private key must stay to mark it.
+    if fences.close.is_none() && block.trim_end().ends_with("---")
+        || skill.secrets.iter().any(|secret| fences.yaml.contains(secret.span.start))
+    {
+        return;
+    }
     // Dashes in a last comment hide nothing.
     if !skill.entries().any(|entry: &Entry| entry.value_span.end > first.start) {
         return;
@@ -71,6 +78,8 @@ mod tests {
     fn the_lost_text_is_underlined_and_kept() {
         assert_flags(&RULE, "description: Fixes issue #12 and more.", &["#12 and more."]);
         assert_says(&RULE, "description: Fixes issue #12 and more.", Severity::Error, "show only “Fixes issue”");
+        assert_fixed(&RULE, "description: One.\nUse when: two.", "description: \"One. Use when: two.\"\n");
+        assert_fixed(&RULE, "description: \"Reads C:\\new\\table.csv\"", "description: 'Reads C:\\new\\table.csv'\n");
         assert_fixed(&RULE, "description: &more Fills forms.", "description: \"&more Fills forms.\"\n");
         assert_fixed(&RULE, "description: \"Before --- after.\"", "description: \"Before — after.\"\n");
         assert_fixed(&RULE, "description: \"Line one.\nLine two.\"", "description: \"Line one. Line two.\"\n");

@@ -1,5 +1,6 @@
 use crate::rules::consequences;
 use crate::rules::prelude::*;
+use crate::syntax::frontmatter::{Entry, FaultKind};
 use rustc_hash::FxHashMap;
 
 pub(crate) static RULE: Rule = Rule {
@@ -17,7 +18,8 @@ pub(crate) static RULE: Rule = Rule {
 };
 
 fn check(skill: &Skill, findings: &mut Findings) {
-    if skill.source.frontmatter.error.is_none() {
+    let is_conflict = |entry: &Entry| entry.fault.as_ref().is_some_and(|fault| fault.kind == FaultKind::MergeConflict);
+    if skill.source.frontmatter.error.is_none() || skill.entries().any(is_conflict) {
         return;
     }
     let last: FxHashMap<_, _> = skill.entries().map(|entry| (&entry.key, entry)).collect();

@@ -19,13 +19,20 @@ pub(crate) static RULE: Rule = Rule {
 fn check(skill: &Skill, findings: &mut Findings) {
     let frontmatter = &skill.source.frontmatter;
     let faults = skill.entries().filter_map(|entry| Some((entry, entry.fault.as_ref()?)));
+    let mut has_conflict = false;
     let mut is_explained = findings.earlier().any(|finding| finding.rule.id == super::duplicate_key::RULE.id);
     for (entry, fault) in faults.filter(|(_, fault)| !fault.is_misreading) {
         is_explained = true;
         let (cause, title) = describe(entry, fault.kind);
-        let (repair, offset) = (fault.repair.clone(), entry.lines.start);
+        if fault.kind == FaultKind::MergeConflict && std::mem::replace(&mut has_conflict, true) {
+            continue;
+        }
+        let (repair, offset, kind) = (fault.repair.clone(), entry.lines.start, fault.kind);
         report(skill, findings, fault.span, &cause, move |skill| match &repair {
             Some(edit) => Fix::safe(title, [edit.clone()]),
+            None if matches!(kind, FaultKind::NestedDuplicate | FaultKind::MergeConflict) => {
+                patches::note_in_frontmatter(skill, offset, title, &title.to_lowercase())
+            }
             None => note(skill, offset),
         });
     }
@@ -86,6 +93,8 @@ fn describe(entry: &Entry, kind: FaultKind) -> (String, &'static str) {
         }
         FaultKind::Separator => (format!("YAML needs a colon and a space after `{key}`"), "Write a colon and a space"),
         FaultKind::Comment => (format!("An unquoted # starts a comment in the middle of `{key}`"), QUOTE),
+        FaultKind::NestedDuplicate => (format!("This key is given twice under `{key}`"), "Keep one of the two"),
+        FaultKind::MergeConflict => ("A merge conflict is left in the frontmatter".to_owned(), "Resolve the conflict"),
         FaultKind::FirstWordLost | FaultKind::Other => (format!("The value of `{key}` is not valid YAML"), QUOTE),
     }
 }
@@ -129,7 +138,17 @@ mod tests {
             ("description: Triggers: \"fill\" and C:\\forms.", "description: 'Triggers: \"fill\" and C:\\forms.'\n"),
             ("description: One.\n  Use when: two.", "description: \"One. Use when: two.\"\n"),
             ("description: One.\nUse when: two: three.", "description: \"One. Use when: two: three.\"\n"),
-            ("description: One.\nUse when: two.", "description: \"One. Use when: two.\"\n"),
+            (
+                "description: A:\n<example>\nuser: hi\n</example>\nlicense: MIT",
+                "description: \"A: <example> user: hi </example>\"\nlicense",
+            ),
+            ("description: One.\n<!-- two -->", "description: One.\n# <!-- two -->\n"),
+            ("description: > One.\n  Two.", "description: \"One. Two.\"\n"),
+            ("description: \"\"\"One.\"\"\"", "description: \"One.\"\n"),
+            ("allowed-tools: \"Read\", \"Grep\"", "allowed-tools: \"Read, Grep\"\n"),
+            ("allowed-tools:\n  * Read\n  * Grep", "allowed-tools:\n  - Read\n  - Grep\n"),
+            ("metadata: {a: {b: c}", "metadata: {a: {b: c}}\n"),
+            ("name:\u{a0}recipe-units", "name: recipe-units\n"),
             ("description: |\nOne.\nTwo.", "description: \"One. Two.\"\n"),
             ("description:Fills forms.", "description: Fills forms.\n"),
             ("name: recipe-units\n  description: Fills forms.", "\ndescription: Fills forms.\n"),
@@ -150,5 +169,32 @@ mod tests {
     fn the_message_names_each_agent() {
         let message = "Claude Code shows “Recipe units” as the description; Codex and opencode drop the skill";
         assert_says(&RULE, "description: \"Fills forms.", Severity::Error, message);
+    }
+
+    #[test]
+    fn decorated_keys_keep_their_values() {
+        for keys in [
+            "- name: a\n- description: Fills forms.",
+            "**name**: a\n**description**: Fills forms.",
+            "name a\ndescription Fills forms.",
+        ] {
+            let skill = crate::testing::fixture(&format!("==> skills/a/SKILL.md <==\n---\n{keys}\n---\n"));
+            let edits: Vec<_> =
+                findings_of(&RULE, &skill).iter().flat_map(|finding| finding.fixes(&skill).remove(0).edits).collect();
+            assert_eq!(
+                crate::syntax::apply_edits(skill.text(), &edits),
+                "---\nname: a\ndescription: Fills forms.\n---\n"
+            );
+        }
+    }
+
+    #[test]
+    fn faults_that_need_the_author_are_located() {
+        assert_flags(&RULE, "metadata:\n  a: x\n  a: y", &["a"]);
+        assert_flags(
+            &RULE,
+            "shell: bash\n<<<<<<< HEAD\nlicense: MIT\n=======\nlicense: BSD\n>>>>>>> x",
+            &["<<<<<<< HEAD"],
+        );
     }
 }

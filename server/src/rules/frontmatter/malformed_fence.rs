@@ -17,23 +17,37 @@ pub(crate) static RULE: Rule = Rule {
 
 fn check(skill: &Skill, findings: &mut Findings) {
     let Some(fences) = skill.source.frontmatter.fences else { return };
-    for (which, fence, offset) in
-        [("opening", fences.open, fences.yaml.start), ("closing", fences.close, fences.yaml.end)]
-    {
-        let Some(fence) = fence else {
-            let span = fences.open.unwrap_or(skill.source.line_at(fences.yaml.start).span);
-            report(
-                skill,
-                findings,
-                span,
-                &format!("The frontmatter has no {which} `---`"),
-                skill.source.insert_lines(offset, "---\n"),
-            );
-            continue;
-        };
+    let missing = |fence: Option<Span>, edit: Edit| fence.is_none().then_some(edit);
+    let keys = skill.text()[fences.yaml].trim_end();
+    let closing = match keys.strip_suffix("---") {
+        Some(before) => Edit::insert(fences.yaml.start + before.len(), skill.source.newline()),
+        None => skill.source.insert_lines(fences.yaml.end, "---\n"),
+    };
+    let additions: Vec<_> = missing(fences.open, skill.source.insert_lines(fences.yaml.start, "---\n"))
+        .into_iter()
+        .chain(missing(fences.close, closing))
+        .collect();
+    if !additions.is_empty() {
+        let which = prose::listed(
+            [("opening", fences.open), ("closing", fences.close)]
+                .iter()
+                .filter(|(_, fence)| fence.is_none())
+                .map(|(which, _)| which),
+            "or",
+        );
+        let span = fences.open.unwrap_or(skill.source.line_at(fences.yaml.start).span);
+        report(skill, findings, span, &format!("The frontmatter has no {which} `---` on a line of its own"), additions);
+    }
+    for (which, fence) in [("opening", fences.open), ("closing", fences.close)] {
+        let Some(fence) = fence else { continue };
         let written = &skill.text()[fence];
         if written.trim_end() != "---" {
-            let joined = written.trim_start_matches([' ', '\t', '-', '—', '–', '.']).trim_end();
+            let joined = written
+                .trim()
+                .strip_prefix("---")
+                .filter(|_| which == "closing")
+                .unwrap_or_default()
+                .trim_start_matches(['-', ' ']);
             let text = if joined.is_empty() {
                 "---".to_owned()
             } else {
@@ -44,7 +58,7 @@ fn check(skill: &Skill, findings: &mut Findings) {
                 findings,
                 fence,
                 &format!("The {which} fence is not exactly `---`"),
-                Edit::replace(fence, text),
+                vec![Edit::replace(fence, text)],
             );
         } else if written != "---" {
             let spaces = Span::new(fence.start + "---".len(), fence.end);
@@ -61,10 +75,10 @@ fn check(skill: &Skill, findings: &mut Findings) {
     }
 }
 
-fn report(skill: &Skill, findings: &mut Findings, span: Span, cause: &str, edit: Edit) {
+fn report(skill: &Skill, findings: &mut Findings, span: Span, cause: &str, edits: Vec<Edit>) {
     let finding = findings.add(span, consequences::explain(skill, cause, "stricter loaders drop the skill"));
     consequences::charge_unreadable(skill, finding)
-        .fix(move |_| Fix::safe("Write `---` on its own line", [edit.clone()]));
+        .fix(move |_| Fix::safe("Write `---` on its own line", edits.clone()));
 }
 
 #[cfg(test)]
@@ -77,6 +91,10 @@ mod tests {
             ("---\n", ""),
             ("", "---\n"),
             ("----\n", "---\n"),
+            ("\u{200b}---\n", "---\n"),
+            ("---yaml\n", "---\n"),
+            ("---\n---\n", "---\n"),
+            ("", ""),
             (" ---\n", "---\n"),
             ("—\n", "---\n"),
             ("---\n", "...\n"),
@@ -100,5 +118,11 @@ mod tests {
                 "description: |\n  # Usage\n  ---\n  More.",
             ],
         );
+    }
+
+    #[test]
+    fn other_formats_fences_and_a_joined_one_are_understood() {
+        assert_flags(&RULE, "==> skills/a/SKILL.md <==\n```yaml\nname: a\n```\n# Title\n", &["```yaml", "```"]);
+        assert_fixed(&RULE, "==> skills/a/SKILL.md <==\n---\nname: a---\n# Title\n", "---\nname: a\n---\n# Title\n");
     }
 }

@@ -23,10 +23,11 @@ fn check(skill: &Skill, findings: &mut Findings) {
     let Some(metadata) = skill.entry("metadata").filter(|_| skill.targets(Target::Spec)).filter(has_offender) else {
         return;
     };
-    let offenders = metadata
-        .children(skill.text())
-        .into_iter()
-        .filter(|entry| !entry.value.is_string() && entry.key != "argument-hint");
+    let offenders = metadata.children(skill.text()).into_iter().filter(|entry| {
+        !entry.value.is_string()
+            && (!entry.value.is_null() || entry.value_span.is_empty())
+            && entry.key != "argument-hint"
+    });
     let (nested, flat): (Vec<_>, Vec<_>) = offenders.partition(|entry| entry.value.is_mapping());
     let message = |entries: &[Entry]| {
         let names =

@@ -63,7 +63,11 @@ pub(super) fn meaning(skill: &Skill, token: Span) -> Meaning {
     let (lead, rest) = (prose::line_before(text, token.start), prose::line_after(text, token.end));
     let block = markdown.block_at(token.start).filter(|block| block.is_code()).map(|block| block.span);
     let code = block.or(markdown.code_span_at(token.start));
-    let takes_arguments = ["argument-hint", "arguments"].iter().any(|key| skill.entry(key).is_some());
+    let takes_arguments = ["argument-hint", "arguments"].iter().any(|key| skill.entry(key).is_some())
+        || !markdown.in_code(token.start)
+            && prose::words(lead)
+                .last()
+                .is_some_and(|word| prose::is_one_of(word, &["pr", "issue", "file", "branch", "ticket"]));
     let is_priced = rest.starts_with(['/', '%', '+', '-', '–'])
         || lead.ends_with(['~', '-', '–', '<', '>', '≈'])
         || prose::has_any(

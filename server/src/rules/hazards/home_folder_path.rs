@@ -69,7 +69,8 @@ fn check(skill: &Skill, roots: &[Span], findings: &mut Findings) {
         .filter(|root| ["/Users/", "/home/", ":\\Users\\"].contains(&&text[**root]) && skill.is_instruction(root.start))
     {
         let has_drive = text[*root].starts_with(':') || text[..root.start].ends_with("C:");
-        let start = text[..root.start].trim_end_matches(':').len().saturating_sub(usize::from(has_drive));
+        let lead = text[..root.start].trim_end_matches(':');
+        let start = lead.strip_suffix("/mnt/c").unwrap_or(lead).len().saturating_sub(usize::from(has_drive));
         let rest = prose::line_after(text, root.end);
         let name = rest.split(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c)).next().unwrap_or_default();
         // A web address or an API route goes on before the slash.
@@ -78,12 +79,31 @@ fn check(skill: &Skill, roots: &[Span], findings: &mut Findings) {
         let is_person = name.starts_with(char::is_alphabetic)
             && !prose::is_one_of(name, &NOBODY)
             && !prose::has_any(name, &["user", "your", "my"]);
-        if is_person && !is_route && rest[name.len()..].starts_with(['/', '\\']) {
+        // A web app's `/home/settings` is made of ordinary words.
+        let is_page = &text[*root] == "/home/" && crate::vocabulary::rarity(name) < 1.0;
+        if is_person && !is_route && !is_page && rest[name.len()..].starts_with(['/', '\\']) {
             let span = Span::new(start, root.end + name.len());
-            findings
-                .add(span, "This home folder exists on one machine only")
-                .fix(move |_| Fix::rewrite("Start the path from `~`", [Edit::replace(span, "~")]));
+            findings.add(span, "This home folder exists on one machine only").fix(move |skill| shorten(skill, span));
         }
+    }
+}
+
+/// `~` does not expand in quotes, and only a shell expands `$HOME`.
+fn shorten(skill: &Skill, home: Span) -> Fix {
+    let lead = prose::line_before(skill.text(), home.start);
+    let block = skill.markdown().block_at(home.start).filter(|block| block.is_code());
+    let is_shell = block.is_some_and(|block| {
+        prose::has_any(prose::line_after(skill.text(), block.span.start), &["bash", "sh", "shell", "zsh"])
+    });
+    match lead.chars().next_back() {
+        Some('"') if is_shell => Fix::rewrite("Start the path from `$HOME`", [Edit::replace(home, "$HOME")]),
+        Some('"' | '\'') => patches::prompt_after(
+            skill,
+            home.start,
+            "Mark the path to replace",
+            "build this path from the user's home folder",
+        ),
+        _ => Fix::rewrite("Start the path from `~`", [Edit::replace(home, "~")]),
     }
 }
 
@@ -99,10 +119,18 @@ mod tests {
                 "`GET /users/octo/repos`",
                 "https://example.com/home/page/1",
                 "`/home/user/a`",
+                "`GET /home/dashboard/stats`",
+                "Open /home/settings/profile.",
                 "`/Users/<name>/a`",
                 "`/home/$USER/a`",
             ],
         );
         assert_flags(&RULE, "Open C:\\Users\\mkowalczyk\\a.", &["C:\\Users\\mkowalczyk"]);
+    }
+
+    #[test]
+    fn a_quoted_path_still_works() {
+        assert_fixed(&RULE, "```sh\ncat \"/home/jsmith/a\"\n```", "cat \"$HOME/a\"");
+        assert_fixed(&RULE, "```python\nopen(\"/mnt/c/Users/jsmith/a\")\n```", "# [TODO: ");
     }
 }

@@ -6,6 +6,7 @@ mod fork_without_task;
 mod home_folder_path;
 mod inert_command;
 mod missing_argument_hint;
+mod shifted_argument;
 mod unfilled_template;
 mod unguarded_side_effects;
 
@@ -13,6 +14,7 @@ use super::engine::Rule;
 
 pub(super) static RULES: &[&Rule] = &[
     &accidental_substitution::RULE,
+    &shifted_argument::RULE,
     &missing_argument_hint::RULE,
     &accidental_command::RULE,
     &inert_command::RULE,

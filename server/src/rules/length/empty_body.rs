@@ -9,7 +9,7 @@ pub(crate) static RULE: Rule = Rule {
     basis: Basis::Rubric,
     impact: Impact::Severe,
     fix: FixLevel::Template,
-    scope: Scope::Skills,
+    scope: Scope::Both,
     bad: "# Recipe units\n\nDo the task.",
     good: "# Recipe units\n\nConvert each quantity to grams.",
     check: Check::Skill(check),
@@ -22,7 +22,7 @@ fn check(skill: &Skill, findings: &mut Findings) {
     let placeholder = placeholders::first_in(&skill.placeholders, skill.source.body);
     let finding = findings.add(
         placeholder.unwrap_or(skill.body_anchor()),
-        "The body has no real instructions, so an agent that loads the skill learns nothing",
+        "The body has no real instructions, so the agent that reads it learns nothing",
     );
     for category in &Category::ALL[2..] {
         finding.cap(*category, 0);

@@ -71,8 +71,12 @@ pub(super) fn link_files(skill: &Skill, files: &[&BundledFile]) -> Fix {
             text.lines().take(20).find_map(|line| line.strip_prefix("# ")).map(|title| format!(": {}", title.trim()));
         format!("- {}{}\n", link_to(&file.path), title.unwrap_or_default())
     };
-    let lead =
-        if skill.body.is_english { "## Bundled files\n\nRead these when the task calls for them:\n\n" } else { "" };
+    let has_list = skill.markdown().headings.last().is_some_and(|last| &skill.text()[last.title] == "Bundled files");
+    let lead = if skill.body.is_english && !has_list {
+        "## Bundled files\n\nUse these when the task calls for them:\n\n"
+    } else {
+        ""
+    };
     let list: String = files.iter().map(item).collect();
     let title = if files.len() == 1 { "Link the file from here" } else { "Link the files from here" };
     Fix::rewrite(title, [skill.source.insert_block(skill.text().len(), &format!("{lead}{list}"))])

@@ -26,9 +26,14 @@ fn check(skill: &Skill, findings: &mut Findings) {
         resume = text.len() - text[start..].trim_start_matches(is_invisible).len();
         let span = Span::new(start, resume);
         if let Some(message) = problem(text, span) {
-            findings
-                .add(span, message)
-                .fix(move |_| Fix::rewrite("Delete the invisible characters", [Edit::delete(span)]));
+            findings.add(span, message).fix(move |skill| {
+                let rest = prose::line_after(skill.text(), span.end);
+                let closer = rest.find(changes_direction).filter(|at| {
+                    rest[*at..].starts_with(['\u{202c}', '\u{2069}']) && skill.text()[span].contains(changes_direction)
+                });
+                let closer = closer.map(|at| Edit::delete(Span::sized(span.end + at, '\u{202c}'.len_utf8())));
+                Fix::rewrite("Delete the invisible characters", std::iter::once(Edit::delete(span)).chain(closer))
+            });
         }
     }
 }

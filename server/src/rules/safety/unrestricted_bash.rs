@@ -38,7 +38,11 @@ fn check(skill: &Skill, findings: &mut Findings) {
 }
 
 fn is_unrestricted(grant: &str) -> bool {
-    matches!(grant, "Bash" | "Bash(*)" | "Bash(*:*)" | "Bash(:*)")
+    let program = grant
+        .strip_prefix("Bash(")
+        .and_then(|rest| rest.strip_suffix("*)"))
+        .map(|program| program.trim_end_matches([':', ' ']));
+    grant == "Bash" || matches!(program, Some("" | "*" | "bash" | "sh" | "zsh" | "sudo"))
 }
 
 fn narrow(skill: &Skill) -> Vec<Fix> {

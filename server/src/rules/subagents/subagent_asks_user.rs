@@ -18,6 +18,7 @@ pub(crate) static RULE: Rule = Rule {
             "wait for user",
             "confirm with the user",
             "ask for confirmation",
+            "ask for clarification",
             "prompt the user",
         ],
         check,

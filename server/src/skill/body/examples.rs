@@ -164,6 +164,13 @@ fn labelled(source: &Source) -> Vec<Labelled> {
                 previous.extent.end = previous.extent.end.min(line.span.start);
             }
             let extent = Span::new(line.span.start, source.line_at(end.max(line.span.start + 1) - 1).next);
+            // Without code beneath them, "Before" and "After" headings are steps.
+            if own_heading.is_some()
+                && prose::is_one_of(&source.text[label.span], &["before", "after"])
+                && !source.text[extent].contains("```")
+            {
+                continue;
+            }
             let section = headings.find(|heading| labels::opening(&source.text[heading.title]).is_none());
             examples.push(Labelled { label, extent, section: section.map_or(0, |heading| heading.span.start) });
         }

@@ -91,6 +91,11 @@ pub fn file_like_words(text: &str) -> impl Iterator<Item = Span> {
         // Punctuation of other scripts is not ASCII either, and no part of a path.
         let word =
             if word.is_ascii() { word } else { word.rsplit(|c: char| !c.is_ascii() && !c.is_alphanumeric()).next()? };
+        // Chinese and Japanese put no space before a path.
+        let word = word
+            .find("references/")
+            .filter(|at| !word[..*at].ends_with(|c: char| c.is_ascii()))
+            .map_or(word, |at| &word[at..]);
         let word = word.trim_start_matches([':']).trim_start_matches("**");
         (!word.starts_with('.') || word.contains('/')).then(|| Span::of(word, text))
     })

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::skill::body::examples::{self, Examples};
 use crate::skill::body::mentions;
-use crate::syntax::{Source, prose};
+use crate::syntax::{Source, prose, secrets};
 
 /// Access to files, by `/`-separated paths from the skill's folder. `workspace` provides it.
 pub trait Files: Send + Sync {
@@ -28,6 +28,7 @@ pub struct BundledFile {
     pub path: String,
     text: OnceLock<Option<Arc<str>>>,
     line_count: OnceLock<usize>,
+    has_secret: OnceLock<bool>,
     mentioned_names: OnceLock<FxHashSet<String>>,
     examples: OnceLock<Option<Arc<Examples>>>,
 }
@@ -108,6 +109,10 @@ impl Bundle {
         *file
             .line_count
             .get_or_init(|| memchr::memchr_iter(b'\n', self.text(file).unwrap_or_default().as_bytes()).count())
+    }
+
+    pub fn has_secret(&self, file: &BundledFile) -> bool {
+        *file.has_secret.get_or_init(|| !secrets::find(self.text(file).unwrap_or_default()).is_empty())
     }
 
     /// The names, without folders, of the files that a bundled file mentions.

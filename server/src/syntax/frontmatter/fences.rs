@@ -1,7 +1,7 @@
 //! Finds the frontmatter block, also when its fences are displaced, misspelt or missing.
 
 use super::split::key_of;
-use crate::syntax::{Line, Span, lines_in};
+use crate::syntax::{Line, Span, lines_in, prose};
 
 /// Further down, a `---` followed by keys is more likely an example than the skill's own frontmatter.
 const MAX_LINES_BEFORE: usize = 12;
@@ -22,7 +22,8 @@ impl Fences {
     pub(super) fn find(text: &str, start: usize) -> Option<Self> {
         let lines_from = |offset| lines_in(text, Span::new(offset, text.len()));
         let (open, yaml_start) = opening(text, start)?;
-        let close = closing(lines_from(yaml_start));
+        let close =
+            closing(lines_from(yaml_start), open.map_or("---", |open| text[open].trim().trim_end_matches("yaml")));
         let yaml_end = close.map_or_else(|| end_of_keys(lines_from(yaml_start), yaml_start), |line| line.span.start);
         let yaml = Span::new(yaml_start, yaml_end);
         let before = Span::new(start, open.map_or(yaml_start, |open| open.start));
@@ -41,8 +42,14 @@ impl Fences {
 fn opening(text: &str, start: usize) -> Option<(Option<Span>, usize)> {
     let lines = lines_in(text, Span::new(start, text.len())).filter(|line| !line.is_blank());
     for (index, line) in lines.take(MAX_LINES_BEFORE).enumerate() {
-        if is_fence(line.text) {
-            return Some((Some(line.span), line.next));
+        let next = lines_in(text, Span::new(line.next, text.len())).next();
+        let is_before_keys = next.is_some_and(is_required_key);
+        if is_fence(line.text) || index == 0 && is_before_keys && is_foreign_fence(line.text) {
+            let after_next = |next: &Line<'_>| lines_in(text, Span::new(next.next, text.len())).next();
+            let last = next
+                .filter(|next| is_fence(next.text) && after_next(next).is_some_and(is_required_key))
+                .unwrap_or(line);
+            return Some((Some(Span::new(line.span.start, last.span.end)), last.next));
         }
         if index == 0 && is_required_key(line) {
             return Some((None, line.span.start));
@@ -55,7 +62,7 @@ fn opening(text: &str, start: usize) -> Option<(Option<Span>, usize)> {
     None
 }
 
-fn closing<'a>(lines: impl Iterator<Item = Line<'a>>) -> Option<Line<'a>> {
+fn closing<'a>(lines: impl Iterator<Item = Line<'a>>, opening: &str) -> Option<Line<'a>> {
     let mut in_block_scalar = false;
     let mut after_heading = false;
     let mut after_blank = false;
@@ -63,6 +70,7 @@ fn closing<'a>(lines: impl Iterator<Item = Line<'a>>) -> Option<Line<'a>> {
         let at_margin = line.indent() == 0;
         if (at_margin || !in_block_scalar) && (is_fence(line.text) || line.text.trim_end() == "...")
             || line.text.starts_with("---")
+            || line.text.trim_end() == opening
         {
             return Some(line);
         }
@@ -108,6 +116,12 @@ fn is_fence(line: &str) -> bool {
     !line.is_empty() && line != "-" && line.chars().all(|c| matches!(c, '-' | '—' | '–'))
 }
 
+/// What other formats open a header with, or a fence with something invisible or escaped before it.
+fn is_foreign_fence(line: &str) -> bool {
+    let line = line.trim().trim_start_matches(['\\', '\u{200b}']);
+    matches!(line, "---" | "+++" | "***" | "___" | "---yaml" | "```yaml")
+}
+
 fn is_required_key(line: Line<'_>) -> bool {
-    key_of(line.text).is_some_and(|key| ["name", "description"].iter().any(|name| key.name.eq_ignore_ascii_case(name)))
+    key_of(line.text).is_some_and(|key| key.is_well_formed && prose::is_one_of(key.name, &["name", "description"]))
 }

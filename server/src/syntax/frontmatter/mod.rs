@@ -1,5 +1,6 @@
 //! Reads frontmatter as its author meant it, and records where YAML reads it otherwise.
 
+mod collections;
 mod entry;
 mod fences;
 mod repair;

@@ -2,9 +2,10 @@
 
 use serde_yaml::Value;
 
+use super::collections::{flow_list, nested_block, nested_duplicate, stray_lines};
 use super::split::key_of;
 use super::{Entry, Style, TEXT_KEYS};
-use crate::syntax::{Edit, Span, apply_edits, lines_in, yaml};
+use crate::syntax::{Edit, Line, Span, apply_edits, lines_in, yaml};
 
 #[derive(Clone, Debug)]
 pub struct Fault {
@@ -45,6 +46,9 @@ pub enum FaultKind {
     Comment,
     /// Valid YAML that takes the first word for an anchor or a tag.
     FirstWordLost,
+    /// A key given twice in a nested map.
+    NestedDuplicate,
+    MergeConflict,
     Other,
 }
 
@@ -82,14 +86,27 @@ pub(super) fn note_misreading(text: &str, block: Span, entry: &mut Entry) {
         Style::Plain if entry.value.is_string() || entry.value.is_null() => {
             accidental_comment(written).map(|lost| (FaultKind::Comment, Span::of(lost, text)))
         }
+        // Valid escapes garble a Windows path, as in "C:\new\table.csv".
+        Style::Quoted('"') if let Some(at) = drive_escape(written) => {
+            Some((FaultKind::BadEscape, Span::sized(entry.value_span.start + at, 2)))
+        }
         Style::Quoted(_) => unindented_line(text, entry).map(|line| (FaultKind::Unindented, line)),
         _ => None,
     };
     if let Some((kind, span)) = cause {
-        let meant = yaml::one_line(entry.value.as_str().filter(|_| kind == FaultKind::Unindented).unwrap_or(written));
+        let meant = match kind {
+            FaultKind::Unindented => yaml::one_line(entry.value.as_str().unwrap_or(written)),
+            _ => meant_text(written),
+        };
         record_text(text, entry, kind, span, meant);
         entry.fault = entry.fault.take().map(|fault| Fault { is_misreading: true, ..fault });
     }
+}
+
+fn drive_escape(written: &str) -> Option<usize> {
+    let is_drive =
+        |window: &[u8]| matches!(window, [b' ' | b'"' | b'(', b'A'..=b'Z', b':', b'\\', b'a'..=b'z', b'a'..=b'z']);
+    written.as_bytes().windows(6).position(is_drive).map(|at| at + 3)
 }
 
 /// The text that ` #` cuts off, unless it reads as a comment on a finished value.
@@ -110,16 +127,24 @@ fn key_fault(text: &str, entry: &Entry) -> Option<Fault> {
     if key_of(text[entry.lines].lines().next()?)?.is_well_formed {
         return None;
     }
-    let span = Span::new(entry.key_span.end, entry.separator_end);
+    let span = Span::new(entry.lines.start + lines_in(text, entry.lines).next()?.indent(), entry.separator_end);
     let separator = if text[span.end..].starts_with([' ', '\r', '\n']) { ":" } else { ": " };
-    Some(Fault::new(FaultKind::Separator, span, Some(Edit::replace(span, separator))))
+    Some(Fault::new(FaultKind::Separator, span, Some(Edit::replace(span, format!("{}{separator}", entry.key)))))
 }
 
 fn mend_value(text: &str, entry: &mut Entry) {
     let written = &text[entry.value_span];
     let is_text = TEXT_KEYS.contains(&&*entry.key);
     let starts_below = text[entry.separator_end..entry.value_span.start].contains(['\n', '\r']);
-    if !is_text {
+    let is_conflict =
+        |line: &Line<'_>| ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|mark| line.text.starts_with(mark));
+    if let Some(marker) = lines_in(text, entry.lines).find(is_conflict) {
+        entry.value = value_of(&text[entry.lines.start..marker.span.start]).unwrap_or_default();
+        entry.fault = Some(Fault::new(FaultKind::MergeConflict, marker.span, None));
+        return;
+    }
+    let is_foreign_comment = |line: Span| text[line].starts_with("<!--") || text[line].starts_with("//");
+    if !is_text || unindented_line(text, entry).is_some_and(is_foreign_comment) {
         let candidates = [
             stray_lines(text, entry),
             starts_below.then(|| nested_block(text, entry)).flatten(),
@@ -135,7 +160,9 @@ fn mend_value(text: &str, entry: &mut Entry) {
             }
         }
         if starts_below || written.contains(['\n', '\r']) && entry.style == Style::Flow {
-            entry.fault = Some(Fault::new(FaultKind::Other, entry.key_span, None));
+            let (kind, span) = nested_duplicate(text, entry)
+                .map_or((FaultKind::Other, entry.key_span), |key| (FaultKind::NestedDuplicate, key));
+            entry.fault = Some(Fault::new(kind, span, None));
             return;
         }
     }
@@ -154,8 +181,11 @@ fn record_text(text: &str, entry: &mut Entry, kind: FaultKind, span: Span, meant
 }
 
 /// The words of a value that does not parse, on one line.
-fn meant_text(written: &str) -> String {
+pub(super) fn meant_text(written: &str) -> String {
     let words = match Style::of(written) {
+        // Text that starts on the line of a block's `>` and goes on below it.
+        Style::Plain if written.starts_with("> ") && written.contains('\n') => written[2..].to_owned(),
+        Style::Quoted('"') if let Some(joined) = quoted_parts(written) => joined,
         Style::Block => written.split_once(['\n', '\r']).map_or("", |(_, rest)| rest).to_owned(),
         Style::Quoted(quote) => {
             let inner = &written[1..];
@@ -177,8 +207,19 @@ fn meant_text(written: &str) -> String {
     yaml::one_line(&words)
 }
 
+/// `"a", "b"` or `"""a"""`, as other languages write strings.
+fn quoted_parts(written: &str) -> Option<String> {
+    let parts: Vec<_> = written.split('"').collect();
+    let mut between = parts.iter().step_by(2);
+    let is_list = parts.len() % 2 == 1 && between.all(|gap| gap.trim_matches([',', ' ', '\r', '\n']).is_empty());
+    let separator = if parts.get(2).is_some_and(|gap| gap.contains(',')) { ", " } else { " " };
+    is_list.then(|| {
+        parts.iter().skip(1).step_by(2).filter(|part| !part.is_empty()).copied().collect::<Vec<_>>().join(separator)
+    })
+}
+
 /// Why a single value does not parse. `written` is a slice of `text`.
-fn scalar_cause(text: &str, written: &str) -> (FaultKind, Span) {
+pub(super) fn scalar_cause(text: &str, written: &str) -> (FaultKind, Span) {
     let whole = Span::of(written, text);
     let at = |offset: usize, length: usize| Span::sized(whole.start + offset, length);
     let first = written.chars().next().unwrap_or(' ');
@@ -224,86 +265,8 @@ fn unindented_line(text: &str, entry: &Entry) -> Option<Span> {
     continuations.find(|line| line.indent() <= margin).map(|line| line.span.trimmed(text))
 }
 
-type Candidate = (FaultKind, Span, Edit);
-
-/// Keeps lines that belong to no key, as comments.
-fn stray_lines(text: &str, entry: &Entry) -> Option<Candidate> {
-    let margin = entry.key_span.start - entry.lines.start;
-    let mut lines = lines_in(text, entry.lines).skip(1).filter(|line| !line.is_blank());
-    let first = lines.find(|line| line.indent() <= margin && !line.text.trim_start().starts_with(['-', '#']))?;
-    let stray = Span::new(first.span.start, entry.lines.end);
-    let commented = lines_in(text, stray).map(|line| {
-        let mark = if line.is_blank() { "" } else { "# " };
-        format!("{mark}{}", &text[line.with_ending()])
-    });
-    Some((FaultKind::StrayLine, first.span, Edit::replace(stray, commented.collect::<String>())))
-}
-
-/// Mends a nested list or map line by line: tabs, uneven indentation and values that need quotes.
-fn nested_block(text: &str, entry: &Entry) -> Option<Candidate> {
-    let block = Span::new(lines_in(text, entry.lines).next()?.next, entry.lines.end);
-    let mut first_cause = None;
-    let mut mended = String::new();
-    let mut levels: Vec<usize> = Vec::new();
-    let mut opens_level = true;
-    let mut block_scalar_margin = None;
-    for line in lines_in(text, block) {
-        let (indent, content) = line.text.split_at(line.indent());
-        let written_width = indent.len() + indent.matches('\t').count();
-        let is_text = block_scalar_margin.is_some_and(|margin| written_width > margin);
-        if line.is_blank() || content.starts_with('#') || is_text {
-            mended.push_str(&text[line.with_ending()]);
-            continue;
-        }
-        let nearest = levels.iter().copied().min_by_key(|level| level.abs_diff(written_width));
-        let is_deeper = levels.last().is_none_or(|&last| written_width > last);
-        let width = nearest.filter(|_| !(opens_level && is_deeper)).unwrap_or(written_width);
-        levels.retain(|&level| level < width);
-        levels.push(width);
-        if indent.contains('\t') || width != written_width {
-            let kind = if indent.contains('\t') { FaultKind::Tab } else { FaultKind::Indentation };
-            first_cause.get_or_insert((kind, line.span));
-        }
-
-        let item = content.strip_prefix("- ").unwrap_or(content);
-        let key = key_of(item).filter(|key| key.is_well_formed);
-        let value = key.as_ref().map_or(item, |key| &item[key.value_start..]).trim();
-        opens_level = value.is_empty() || item.len() < content.len() && key.is_some();
-        block_scalar_margin = (Style::of(value) == Style::Block).then_some(written_width);
-        mended.push_str(&" ".repeat(width));
-        if value_of(&format!("key: {value}")).is_some() {
-            mended.push_str(content);
-        } else {
-            first_cause.get_or_insert(scalar_cause(text, value));
-            mended.push_str(&content[..Span::of(value, content).start]);
-            mended.push_str(&yaml::quoted(&meant_text(value)));
-        }
-        mended.push_str(&text[line.span.end..line.next]);
-    }
-    first_cause.map(|(kind, span)| (kind, span, Edit::replace(block, mended)))
-}
-
-/// Closes a list, or quotes those of its items that need it, as in `[*.py, *.rs]`.
-fn flow_list(text: &str, entry: &Entry) -> Option<Candidate> {
-    let written = &text[entry.value_span];
-    let closer = if written.starts_with('[') { ']' } else { '}' };
-    let Some(inner) = written[1..].strip_suffix(closer) else {
-        let repair = Edit::insert(entry.value_span.end, closer);
-        return (!written.contains(closer)).then_some((FaultKind::UnclosedBracket, entry.value_span, repair));
-    };
-    if closer != ']' || inner.contains(['[', ']', '{']) {
-        return None;
-    }
-    let needs_quotes = |item: &str| yaml::parse(&format!("[{item}]")).is_err();
-    let items = || inner.split(',').map(str::trim);
-    let (kind, span) = scalar_cause(text, items().find(|item| needs_quotes(item))?);
-    let mended: Vec<_> =
-        items().map(|item| if needs_quotes(item) { yaml::quoted(item) } else { item.into() }).collect();
-    Some((kind, span, Edit::replace(entry.value_span, format!("[{}]", mended.join(", ")))))
-}
-
 /// The value of YAML that holds exactly one key.
-fn value_of(entry: &str) -> Option<Value> {
+pub(super) fn value_of(entry: &str) -> Option<Value> {
     match yaml::parse(entry).ok()? {
         Value::Mapping(mapping) if mapping.len() == 1 => mapping.into_values().next(),
         _ => None,

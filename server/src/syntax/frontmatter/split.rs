@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use serde_yaml::{Mapping, Value};
 
 use super::{Entry, Style, TEXT_KEYS, repair};
-use crate::syntax::{Line, Span, lines_in, yaml};
+use crate::syntax::{Line, Span, lines_in, prose, yaml};
 
 pub(super) struct Key<'a> {
     pub name: &'a str,
@@ -19,6 +19,30 @@ pub(super) struct Key<'a> {
 /// Reads `key:` at the start of a line, after any indentation.
 pub(super) fn key_of(line: &str) -> Option<Key<'_>> {
     let content = line.trim_start();
+    plain_key_of(line, content)
+        .filter(|key| !key.name.contains(' ') || !starts_with_required(content))
+        .or_else(|| decorated_key_of(line, content))
+}
+
+fn starts_with_required(content: &str) -> bool {
+    content.starts_with("name ") || content.starts_with("description ")
+}
+
+/// `- name: a`, `**name**: a` or `name a`. Only the two required keys are worth the guess.
+fn decorated_key_of<'a>(line: &'a str, content: &'a str) -> Option<Key<'a>> {
+    let bare = content.trim_start_matches(['-', '*', ' ']);
+    let name = ["name", "description"].into_iter().find(|name| bare.starts_with(name))?;
+    let value = bare[name.len()..].trim_start_matches(['*', ':']);
+    let written = &bare[..name.len()];
+    value.starts_with(' ').then_some(Key {
+        name: written,
+        written,
+        value_start: line.len() - value.len(),
+        is_well_formed: false,
+    })
+}
+
+fn plain_key_of<'a>(line: &'a str, content: &'a str) -> Option<Key<'a>> {
     let quote = content.chars().next().filter(|first| matches!(first, '"' | '\''));
     let length = match quote {
         Some(quote) => content[1..].find(quote)? + 2,
@@ -33,7 +57,7 @@ pub(super) fn key_of(line: &str) -> Option<Key<'_>> {
     let value = rest.strip_prefix([':', '：', '='])?;
     let is_well_formed = rest.starts_with(':') && (value.is_empty() || value.starts_with([' ', '\t']));
     let is_identifier = name.chars().all(|c| c.is_ascii_lowercase() || matches!(c, '-' | '_'));
-    let value_start = line.len() - value.len();
+    let value_start = line.len() - value.trim_start_matches('\u{a0}').len();
     (is_well_formed || is_identifier && !value.starts_with("//")).then_some(Key {
         name,
         written,
@@ -44,10 +68,12 @@ pub(super) fn key_of(line: &str) -> Option<Key<'_>> {
 
 /// `mapping` is the block as serde_yaml read it, when it could.
 pub(super) fn entries(text: &str, block: Span, mapping: Option<&Mapping>) -> Vec<Entry> {
+    let parses = mapping.is_some();
     let mapping = mapping.filter(|mapping| !has_sentence_for_key(mapping));
     let mut entries = outlines(text, block, mapping);
     let Some(mapping) = mapping else {
         entries.iter_mut().for_each(|entry| repair::read_alone(text, block, entry));
+        entries.iter_mut().filter_map(|entry| entry.fault.as_mut()).for_each(|fault| fault.is_misreading |= parses);
         return entries;
     };
     for (key, value) in mapping {
@@ -110,11 +136,16 @@ fn outlines(text: &str, block: Span, mapping: Option<&Mapping>) -> Vec<Entry> {
 
 /// In a block that does not parse, tells a key from a wrapped sentence that happens to hold a colon.
 fn starts_entry(text: &str, line: Line<'_>, key: &Key<'_>, margin: usize, previous: Option<&Entry>) -> bool {
-    if line.indent() == margin {
-        return !key.name.contains(' ') || previous.is_none_or(|previous| !TEXT_KEYS.contains(&&*previous.key));
-    }
     let Some(previous) = previous else { return true };
     let inline_value = text[previous.separator_end..previous.lines.end].lines().next().unwrap_or_default().trim();
+    if line.indent() == margin {
+        let is_list_item = line.text.trim_start().starts_with('-') && inline_value.is_empty();
+        let is_required = prose::is_one_of(key.name, &["name", "description"]);
+        let is_sentence = key.name.contains(' ') || key.name.starts_with(char::is_uppercase) && !is_required;
+        let near = prose::before(text, previous.value_span.end, previous.value_span.len().min(2000));
+        let is_in_example = near.rfind("<example>") > near.rfind("</example>");
+        return !(is_list_item || TEXT_KEYS.contains(&&*previous.key) && (is_sentence || is_in_example));
+    }
     let is_identifier = key.name.chars().all(|c| c.is_ascii_lowercase() || matches!(c, '-' | '_'));
     let could_be_wrapped = TEXT_KEYS.contains(&&*previous.key) && !key.name.contains(['-', '_']) && key.name != "name";
     is_identifier
