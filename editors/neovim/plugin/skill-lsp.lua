@@ -1,0 +1,39 @@
+if vim.g.loaded_skill_lsp then
+  return
+end
+vim.g.loaded_skill_lsp = true
+
+if vim.fn.has("nvim-0.11") == 0 then
+  vim.notify("skill-lsp needs Neovim 0.11 or later", vim.log.levels.WARN)
+  return
+end
+
+local group = vim.api.nvim_create_augroup("skill-lsp", {})
+
+-- Neovim reports a missing server only in its log.
+vim.api.nvim_create_autocmd("FileType", {
+  group = group,
+  pattern = "markdown",
+  callback = function(event)
+    if require("skill-lsp.paths").is_skill_or_subagent(vim.api.nvim_buf_get_name(event.buf)) then
+      require("skill-lsp.server").warn_if_missing()
+    end
+  end,
+})
+
+-- An autocommand, because a user's own `on_attach` would replace ours.
+vim.api.nvim_create_autocmd({ "LspAttach", "LspDetach" }, {
+  group = group,
+  callback = function(event)
+    local client = vim.lsp.get_client_by_id(event.data.client_id)
+    if not client or client.name ~= "skill-lsp" then
+      return
+    elseif event.event == "LspAttach" then
+      require("skill-lsp.user_command").create(event.buf)
+    else
+      require("skill-lsp.user_command").delete(event.buf)
+    end
+  end,
+})
+
+vim.lsp.enable("skill-lsp")

@@ -1,0 +1,37 @@
+import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import * as path from "node:path";
+import { promisify } from "node:util";
+import * as vscode from "vscode";
+
+const PROGRAM = process.platform === "win32" ? "skill-lsp.exe" : "skill-lsp";
+const VERSION_TIMEOUT_MS = 30_000;
+
+/** Never the workspace: Windows looks for a program in the working folder before `PATH`. */
+export const WORKING_FOLDER = homedir();
+
+/** The configured server, else the bundled one, else the one on `PATH`. Throws advice if it does not run. */
+export async function findServer(extensionPath: string): Promise<string> {
+  const configured = configuredPath("serverPath");
+  const bundled = path.join(extensionPath, "dist", PROGRAM);
+  const program = configured ?? (existsSync(bundled) ? bundled : PROGRAM);
+  try {
+    await promisify(execFile)(program, ["--version"], { cwd: WORKING_FOLDER, timeout: VERSION_TIMEOUT_MS });
+    return program;
+  } catch (cause) {
+    const { code, message } = cause as NodeJS.ErrnoException;
+    const missing = program === PROGRAM ? "is not on PATH" : "does not exist";
+    const problem = code === "ENOENT" ? missing : `does not run (${message.trim()})`;
+    const advice = configured
+      ? "Correct or clear the setting skillLsp.serverPath."
+      : 'Run "cargo install --locked --path ." in its repository, or set skillLsp.serverPath.';
+    throw new Error(`${program} ${problem}. ${advice}`, { cause });
+  }
+}
+
+/** These settings have machine scope, so a repository cannot name a program. */
+export function configuredPath(setting: "serverPath" | "claudePath"): string | undefined {
+  const value = vscode.workspace.getConfiguration("skillLsp").get(setting, "").trim();
+  return value ? value.replace(/^~(?=[/\\])/, homedir) : undefined;
+}

@@ -1,0 +1,127 @@
+// What a user does and sees in the VS Code window.
+import * as path from "node:path";
+import { setTimeout } from "node:timers/promises";
+import type { Locator, Page } from "playwright-core";
+import { TIMEOUT_MS } from "./code-server.ts";
+
+export class Workbench {
+  readonly page: Page;
+
+  constructor(page: Page) {
+    this.page = page;
+  }
+
+  get editor(): Locator {
+    return this.page.locator(".editor-instance .monaco-editor").first();
+  }
+
+  get report(): Locator {
+    return this.page.frameLocator("iframe.webview").frameLocator("#active-frame").locator("body");
+  }
+
+  notification(words: string): Locator {
+    return this.page.locator(".notification-toast", { hasText: words }).last();
+  }
+
+  async open(file: string): Promise<void> {
+    await this.#pick(file, path.basename(file), path.dirname(file));
+    await this.page.locator(`.editor-instance .monaco-editor[data-uri$="/${file}"] .view-line`).first().waitFor();
+  }
+
+  async run(command: string): Promise<void> {
+    await this.#pick(`>${command}`, command, "");
+  }
+
+  async goTo(line: number, column: number): Promise<void> {
+    await this.#pick(`:${String(line)}:${String(column)}`, `line ${String(line)}`, "");
+  }
+
+  async answer(text: string): Promise<void> {
+    await this.page.locator(".quick-input-widget", { hasText: "Press 'Enter'" }).locator("input[type=text]").fill(text);
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** Applies the offered fix with that title to the finding at the cursor. */
+  async quickFix(title: RegExp): Promise<void> {
+    await this.page.keyboard.press("Control+.");
+    // The menu ignores the mouse until it has moved, so the click has to be forced through.
+    const row = this.page.locator(".action-widget .monaco-list-row", { hasText: title }).first();
+    await row.hover({ force: true });
+    await row.click();
+  }
+
+  async text(): Promise<string> {
+    return (await this.editor.locator(".view-lines").innerText()).replaceAll("\u00a0", " ");
+  }
+
+  /** The words drawn above each squiggle, read from the screen's geometry. */
+  underlined(): Promise<string[]> {
+    return this.editor.evaluate((editor) => {
+      const characters: { text: string; x: number; y: number }[] = [];
+      const walker = document.createTreeWalker(editor.querySelector(".view-lines") ?? editor, NodeFilter.SHOW_TEXT);
+      while (walker.nextNode()) {
+        for (const { 0: text, index } of (walker.currentNode.textContent ?? "").matchAll(/./gu)) {
+          const range = new Range();
+          range.setStart(walker.currentNode, index);
+          range.setEnd(walker.currentNode, index + text.length);
+          const box = range.getBoundingClientRect();
+          characters.push({ text, x: box.x + box.width / 2, y: box.y + box.height / 2 });
+        }
+      }
+      return [...editor.querySelectorAll(".squiggly-error, .squiggly-warning, .squiggly-info")].map((squiggle) => {
+        const { left, right, top, bottom } = squiggle.getBoundingClientRect();
+        const above = characters.filter(({ x, y }) => left < x && x < right && top < y && y < bottom);
+        return above.map(({ text }) => text.replace("\u00a0", " ")).join("");
+      });
+    });
+  }
+
+  async waitForUnderline(words: string): Promise<void> {
+    await until(
+      () => this.underlined(),
+      (found) => found.includes(words),
+    );
+  }
+
+  async waitForText(words: string): Promise<void> {
+    await until(
+      () => this.text(),
+      (text) => text.includes(words),
+    );
+  }
+
+  /** Closes every editor and notification, dropping unsaved changes. */
+  async reset(): Promise<void> {
+    await this.page.keyboard.press("Escape");
+    const tabs = this.page.locator(".tabs-container .tab");
+    for (let count = await tabs.count(); count > 0; count--) {
+      await tabs.last().click();
+      await this.run("View: Revert and Close Editor");
+      await tabs.nth(count - 1).waitFor({ state: "detached" });
+    }
+    await this.run("Notifications: Clear All Notifications");
+  }
+
+  /** Types into the quick input again until the row is there: extensions add their commands late. */
+  async #pick(input: string, label: string, description: string): Promise<void> {
+    const widget = this.page.locator(".quick-input-widget");
+    const row = widget.locator(".monaco-list-row", { hasText: label }).filter({ hasText: description }).first();
+    await until(async () => {
+      await this.page.keyboard.press("Escape");
+      await this.page.locator(".command-center-center").click();
+      await widget.locator("input[type=text]").fill(input);
+      return row.click({ timeout: 10_000 }).then(
+        () => true,
+        () => false,
+      );
+    }, Boolean);
+  }
+}
+
+export async function until<T>(read: () => T | Promise<T>, isDone: (value: T) => boolean): Promise<void> {
+  const deadline = Date.now() + TIMEOUT_MS;
+  for (let value = await read(); !isDone(value); value = await read()) {
+    if (Date.now() > deadline) throw new Error(`Timed out on ${String(isDone)} with ${JSON.stringify(value)}`);
+    await setTimeout(200);
+  }
+}
