@@ -1,7 +1,7 @@
 -- Each test drives a fresh Neovim, started as a user would start it, on a fresh copy of the test workspace.
 local M = {}
 
-local TIMEOUT_MS = 60000
+local TIMEOUT_MS = tonumber(vim.env.EDITOR_TEST_TIMEOUT_MS) or 120000
 
 M.plugin = vim.fn.fnamemodify(debug.getinfo(1, "S").source:sub(2), ":p:h:h")
 

@@ -81,6 +81,8 @@ async function askForQuery(options: { live: boolean }): Promise<object | undefin
   const query = await vscode.window.showInputBox({
     title: "Would this request trigger the skill?",
     prompt: "Type a request as a user would, or leave it empty to run the skill's eval set.",
+    // A report that had the focus takes it back when the palette closes, which would dismiss this box.
+    ignoreFocusOut: true,
   });
   return query === undefined ? undefined : { ...options, query: query.trim() || undefined };
 }

@@ -20,9 +20,9 @@ export async function findServer(extensionPath: string): Promise<string> {
     await promisify(execFile)(program, ["--version"], { cwd: WORKING_FOLDER, timeout: VERSION_TIMEOUT_MS });
     return program;
   } catch (cause) {
-    const { code, message } = cause as NodeJS.ErrnoException;
+    const { code } = cause as NodeJS.ErrnoException;
     const missing = program === PROGRAM ? "is not on PATH" : "does not exist";
-    const problem = code === "ENOENT" ? missing : `does not run (${message.trim()})`;
+    const problem = code === "ENOENT" ? missing : "does not run (the skill-lsp output channel says why)";
     const advice = configured
       ? "Correct or clear the setting skillLsp.serverPath."
       : 'Run "cargo install --locked --path ." in its repository, or set skillLsp.serverPath.';

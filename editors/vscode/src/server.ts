@@ -90,7 +90,7 @@ export class Server {
   }
 
   async #reportFailure(error: Error): Promise<void> {
-    this.#log.error(error);
+    this.#log.error(error.message, error.cause ?? "");
     const choice = await vscode.window.showErrorMessage(error.message, "Open Setting", "Try Again");
     if (choice === "Open Setting") {
       await vscode.commands.executeCommand("workbench.action.openSettings", "skillLsp.serverPath");

@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import * as path from "node:path";
 import { type Browser, chromium, type Page } from "playwright-core";
 
-export const TIMEOUT_MS = 120_000;
+export const TIMEOUT_MS = Number(process.env.EDITOR_TEST_TIMEOUT_MS ?? 120_000);
 
 const EXTENSION = path.dirname(import.meta.dirname);
 const USER_SETTINGS = {
@@ -43,6 +43,8 @@ export class CodeServer {
       PATH: [this.bin, path.dirname(process.execPath), "/usr/bin", "/bin"].join(":"),
       EXTENSIONS_GALLERY: "{}",
     };
+    // VS Code takes its `PATH` from a login shell.
+    this.write(".profile", `export PATH="${env.PATH}"\n`);
     execFileSync(program, [...folders, "--install-extension", path.join(EXTENSION, "skill-lsp.vsix")], { env });
     const flags = ["--auth=none", "--bind-addr=127.0.0.1:0", "--disable-telemetry", "--disable-update-check"];
     this.#process = spawn(program, [...folders, ...flags], {

@@ -42,7 +42,7 @@ async function waitForReport(words: string): Promise<void> {
 async function useScriptedServer(): Promise<void> {
   const script = path.join(import.meta.dirname, "scripted-server.ts");
   const started = path.join(server.home, "scripted-started");
-  server.write("scripted", `#!/bin/sh\ntouch "${started}"\nexec node "${script}" "$@"\n`, 0o755);
+  server.write("scripted", `#!/bin/sh\ntouch "${started}"\nexec "${process.execPath}" "${script}" "$@"\n`, 0o755);
   server.setMachineSettings({ "skillLsp.serverPath": "~/scripted", "skillLsp.claudePath": "/opt/claude" });
   await until(() => existsSync(started), Boolean);
 }
@@ -59,7 +59,7 @@ scenario("a quick fix rewrites the description, and undo restores it", async () 
   await window.open("skills/units/SKILL.md");
   await window.waitForUnderline("I");
   await window.goTo(3, 14);
-  await window.quickFix(/third person/i);
+  await window.quickFix(/Rewrite the description/);
   await window.waitForText("description: Converts recipe quantities.");
   await window.page.keyboard.press("Control+z");
   await window.waitForUnderline("I");
@@ -80,7 +80,7 @@ scenario("a quick fix splits a long body, and one undo takes it all back", async
       .join("")
       .split("turn the tray").length - 1;
   await window.open("skills/ovens/SKILL.md");
-  await window.waitForUnderline("# Steps");
+  await window.waitForUnderline("Steps");
   await window.goTo(6, 4);
   await window.quickFix(/references/);
   await until(
@@ -88,7 +88,6 @@ scenario("a quick fix splits a long body, and one undo takes it all back", async
     ({ moved, kept }) => moved > 0 && moved + kept === 390,
   );
   await window.page.keyboard.press("Control+z");
-  await window.page.getByRole("button", { name: /Undo in \d+ Files/ }).click();
   await until(
     () => globSync("references/*", { cwd: folder }),
     (files) => files.length === 0,

@@ -4,6 +4,8 @@ import { setTimeout } from "node:timers/promises";
 import type { Locator, Page } from "playwright-core";
 import { TIMEOUT_MS } from "./code-server.ts";
 
+const RETRY_MS = 10_000;
+
 export class Workbench {
   readonly page: Page;
 
@@ -44,7 +46,7 @@ export class Workbench {
   /** Applies the offered fix with that title to the finding at the cursor. */
   async quickFix(title: RegExp): Promise<void> {
     await this.page.keyboard.press("Control+.");
-    // The menu ignores the mouse until it has moved, so the click has to be forced through.
+    // The menu ignores clicks until the mouse has moved.
     const row = this.page.locator(".action-widget .monaco-list-row", { hasText: title }).first();
     await row.hover({ force: true });
     await row.click();
@@ -107,13 +109,15 @@ export class Workbench {
     const widget = this.page.locator(".quick-input-widget");
     const row = widget.locator(".monaco-list-row", { hasText: label }).filter({ hasText: description }).first();
     await until(async () => {
-      await this.page.keyboard.press("Escape");
-      await this.page.locator(".command-center-center").click();
-      await widget.locator("input[type=text]").fill(input);
-      return row.click({ timeout: 10_000 }).then(
-        () => true,
-        () => false,
-      );
+      try {
+        await this.page.keyboard.press("F1");
+        await widget.locator("input[type=text]").fill(input, { timeout: RETRY_MS });
+        await row.click({ timeout: RETRY_MS });
+        return true;
+      } catch {
+        await this.page.keyboard.press("Escape");
+        return false;
+      }
     }, Boolean);
   }
 }
