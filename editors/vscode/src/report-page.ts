@@ -4,8 +4,6 @@ import MarkdownIt from "markdown-it";
 const renderer = new MarkdownIt({ html: false }).disable(["link", "image", "autolink", "reference"]);
 const { escapeHtml } = renderer.utils;
 
-renderer.set({ highlight: (code, language) => (language === "diff" ? highlightPatch(code) : "") });
-
 /** A whole HTML page that can load nothing but the given stylesheet's origin. */
 export function reportPage(markdown: string, stylesheet: string, styleSource: string): string {
   return `<!DOCTYPE html>
@@ -18,15 +16,3 @@ export function reportPage(markdown: string, stylesheet: string, styleSource: st
 <body>${renderer.render(markdown)}</body>
 </html>`;
 }
-
-function highlightPatch(patch: string): string {
-  return escapeHtml(patch).replace(/^\+.*/gm, "<ins>$&</ins>").replace(/^-.*/gm, "<del>$&</del>");
-}
-
-// The content policy forbids the inline styles that would align a column.
-renderer.core.ruler.push("alignment", ({ tokens }) => {
-  for (const token of tokens) {
-    const style = token.attrGet("style");
-    if (style) token.attrs = [["class", String(style).replace("text-align:", "")]];
-  }
-});

@@ -1,7 +1,8 @@
 // Runs VS Code, as code-server in Chromium, with the packaged extension, a scratch home and a cleared environment.
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import * as path from "node:path";
 import { type Browser, chromium, type Page } from "playwright-core";
@@ -61,7 +62,7 @@ export class CodeServer {
     const page = await this.#browser.newPage({ viewport: { width: 1280, height: 720 } });
     page.setDefaultTimeout(TIMEOUT_MS);
     await page.goto(`${address}/?folder=${encodeURIComponent(this.workspace)}`);
-    await page.getByRole("treeitem", { name: "notes" }).waitFor();
+    await page.getByRole("treeitem").first().waitFor();
     return page;
   }
 
@@ -83,7 +84,7 @@ export class CodeServer {
       process.kill(-this.#process.pid, "SIGKILL");
       await once(this.#process, "exit");
     }
-    rmSync(this.home, { recursive: true, maxRetries: 5 });
+    await rm(this.home, { recursive: true, maxRetries: 5 });
   }
 }
 

@@ -59,7 +59,7 @@ scenario("a quick fix rewrites the description, and undo restores it", async () 
   await window.open("skills/units/SKILL.md");
   await window.waitForUnderline("I");
   await window.goTo(3, 14);
-  await window.quickFix(/Rewrite the description/);
+  await window.quickFix(/third person/);
   await window.waitForText("description: Converts recipe quantities.");
   await window.page.keyboard.press("Control+z");
   await window.waitForUnderline("I");
