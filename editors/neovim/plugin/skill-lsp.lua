@@ -8,6 +8,9 @@ if vim.fn.has("nvim-0.11") == 0 then
   return
 end
 
+-- Neovim gives `SKILL.MD` no file type, and starts no server without one.
+vim.filetype.add({ pattern = { ["[Ss][Kk][Ii][Ll][Ll]%.[Mm][Dd]"] = { "markdown", { priority = -1 } } } })
+
 local group = vim.api.nvim_create_augroup("skill-lsp", {})
 
 -- Neovim reports a missing server only in its log.

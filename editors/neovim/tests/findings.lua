@@ -51,6 +51,16 @@ return function(test)
     assert_equal(editor:wait_for_finding("first-person-description"), "I")
   end)
 
+  test("SKILL.MD is checked too", { file = "skills/wine/SKILL.MD" }, function(editor)
+    assert_equal(editor:wait_for_finding("wrong-file-name"), "wine")
+  end)
+
+  test("saving notices a new file beside the skill", { file = "skills/pantry/SKILL.md" }, function(editor)
+    editor:wait_for_finding("missing-examples")
+    editor:command("write skills/pantry/README.md | write")
+    assert_equal(editor:wait_for_finding("stray-document"), "pantry")
+  end)
+
   test("subagents are checked wherever they live", { file = ".claude/agents/taster.md" }, function(editor)
     assert_equal(editor:wait_for_finding("ungranted-tool"), "AskUserQuestion")
     for _, path in ipairs({ ".claude/agents/kitchen/sampler.md", "plugin/agents/critic.md", "chef/agent.md" }) do

@@ -112,6 +112,16 @@ scenario("a quick fix renames skill.md", async () => {
   assert.ok(!(await window.underlined()).includes("spices"));
 });
 
+scenario("a new file beside the skill is noticed, and its fix names a command to run", async () => {
+  await window.open("skills/markup/SKILL.md");
+  await window.waitForUnderline("Steps");
+  server.write("my skills/skills/markup/README.md", "For people.");
+  await window.waitForUnderline("markup");
+  await window.goTo(2, 8);
+  await window.quickFix(/README/);
+  await window.notification("mv -i").waitFor();
+});
+
 scenario("subagents are checked wherever they live, and other Markdown is not", async () => {
   for (const other of ["notes/notes.md", "notes/agents/travel.md"]) {
     await window.open(other);
