@@ -39,4 +39,13 @@ vim.api.nvim_create_autocmd({ "LspAttach", "LspDetach" }, {
   end,
 })
 
+for name, handler in pairs({ BufWritePre = "before_write", BufWritePost = "after_write" }) do
+  vim.api.nvim_create_autocmd(name, {
+    group = group,
+    callback = function(event)
+      require("skill-lsp.bundle")[handler](event.match)
+    end,
+  })
+end
+
 vim.lsp.enable("skill-lsp")

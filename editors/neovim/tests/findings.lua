@@ -55,10 +55,12 @@ return function(test)
     assert_equal(editor:wait_for_finding("wrong-file-name"), "wine")
   end)
 
-  test("saving notices a new file beside the skill", { file = "skills/pantry/SKILL.md" }, function(editor)
+  test("a file saved beside the skill is noticed", { file = "skills/pantry/SKILL.md" }, function(editor)
     editor:wait_for_finding("missing-examples")
-    editor:command("write skills/pantry/README.md | write")
+    editor:command("write skills/pantry/README.md")
     assert_equal(editor:wait_for_finding("stray-document"), "pantry")
+    -- Only inside the skill does the plugin make a missing folder.
+    assert_equal(editor:lua([[return (pcall(vim.cmd.write, "skills/pantry-two/notes.md"))]]), false)
   end)
 
   test("subagents are checked wherever they live", { file = ".claude/agents/taster.md" }, function(editor)
