@@ -87,7 +87,14 @@ scenario("a quick fix splits a long body, and one undo takes it all back", async
     () => ({ moved: shelves("references/*.md"), kept: shelves("SKILL.md") }),
     ({ moved, kept }) => moved > 0 && moved + kept === 390,
   );
+  // VS Code saves these files itself. An undo before it has finished would be taken for the saved text.
+  const unsavedTabs = window.page.locator(".tab.dirty");
+  await until(
+    () => unsavedTabs.count(),
+    (count) => count === 0,
+  );
   await window.page.keyboard.press("Control+z");
+  await unsavedTabs.first().waitFor();
   await until(
     () => globSync("references/*", { cwd: folder }),
     (files) => files.length === 0,
