@@ -171,6 +171,6 @@ fn description(analysis: &Analysis) -> String {
     yaml::one_line(analysis.skill.source.frontmatter.text("description").unwrap_or_default())
 }
 
-fn content(text: &str) -> Vec<&str> {
-    prose::words(text).filter(|word| !prose::is_one_of(word, &MARKER_WORDS)).collect()
+fn content(text: &str) -> Vec<String> {
+    prose::words(text).filter(|word| !prose::is_one_of(word, &MARKER_WORDS)).map(str::to_lowercase).collect()
 }

@@ -34,7 +34,8 @@ pub struct WhenClause {
 
 const CONDITIONS: [&str; 11] =
     ["when", "whenever", "if", "for", "to", "before", "after", "during", "while", "anytime", "any"];
-const VERBS: [&str; 22] = [
+const VERBS: [&str; 23] = [
+    "fires",
     "use",
     "used",
     "useful",
@@ -60,7 +61,8 @@ const VERBS: [&str; 22] = [
 ];
 const ASKERS: [&str; 9] = ["user", "users", "you", "someone", "asked", "asks", "request", "task", "needed"];
 /// Words that may stand between the verb and its condition.
-const BETWEEN: [&str; 16] = [
+const BETWEEN: [&str; 17] = [
+    "reactively",
     "this",
     "the",
     "it",

@@ -114,7 +114,10 @@ impl<'a> Actions<'a> {
 
     /// Whether a user might ask for the first of them.
     pub fn is_request(&self) -> bool {
-        self.verbs[0].1.class != Class::Manner
+        let (_, verb) = self.verbs[0];
+        // "Enables X" says what a skill makes possible, but "Enable X" is a job.
+        verb.class != Class::Manner
+            || self.form == Form::Base && ["enable", "read", "get", "make", "produce", "handle"].contains(&verb.base)
     }
 
     /// The clause with its verbs in another form, starting in lower case.
@@ -167,7 +170,7 @@ fn opens_with_verb(words: &[Word], verb: Verb, form: Form) -> bool {
         ["able", "ible", "ive", "ful", "ent", "ust", "al", "ic"].iter().any(|end| next.text.ends_with(end));
     match (verb.class, form) {
         (_, Form::Gerund) => !is_compound,
-        (Class::Verb, _) => true,
+        (Class::Verb, _) => !["skill", "helper", "assistant", "toolkit"].contains(&next.text),
         (_, Form::Third) => has_object || verb.class == Class::Manner && next.text != "for" && next.text != "of",
         (Class::AlsoNoun | Class::Manner, _) => has_object,
         (Class::MostlyNoun, _) => {

@@ -1,5 +1,7 @@
 //! Puts the mends together into whole descriptions, in order of preference.
 
+use std::ops::Range;
+
 use super::material::{self, Occasions};
 use super::triggers::{self, Trigger};
 use super::wording::Wording;
@@ -19,7 +21,7 @@ pub(super) fn candidates(skill: &Skill, written: &str) -> Vec<Rewrite> {
     let mut rewrites = Vec::new();
     if let Some(direct) = directive::directive(&base, wording) {
         rewrites.extend(with_more_triggers(&direct, &places, wording));
-        rewrites.extend(summary_as_triggers(&direct, wording));
+        rewrites.extend(summary_as_triggers(skill, &direct));
         let title = match () {
             () if direct == written => "Lead with the skill's subject",
             () if direct == base => "Rewrite in the third person",
@@ -29,11 +31,15 @@ pub(super) fn candidates(skill: &Skill, written: &str) -> Vec<Rewrite> {
         rewrites.push(Rewrite::complete(title, direct));
     } else {
         rewrites.extend(places.iter().filter_map(|place| with_occasions(&base, place, wording)));
-        for restated in restatements(&base, wording) {
+        for restated in restatements(skill, &base) {
             rewrites.extend(with_more_triggers(&restated.text, &places, wording).into_iter().take(1).map(|more| {
                 Rewrite::complete(format!("{}, and {}", restated.title, text::uncapitalised(&more.title)), more.text)
             }));
             rewrites.push(restated);
+        }
+        if rewrites.is_empty() {
+            rewrites
+                .extend(material::from_headings(skill, &base).and_then(|place| with_occasions(&base, &place, wording)));
         }
         rewrites.push(Rewrite::complete("Rewrite in the third person", base));
     }
@@ -77,7 +83,7 @@ fn summary_first(description: &str) -> Option<String> {
 /// A description that has no when-clause, with one from elsewhere in the file.
 fn with_occasions(description: &str, place: &Occasions, wording: Wording) -> Option<Rewrite> {
     let listed = trigger_sentence(description, place, "", WANTED_TRIGGERS, wording);
-    let is_new = |sentence: &&String| text::novelty(sentence, description) >= 0.3 && fits(description, sentence);
+    let is_new = |sentence: &&String| text::novelty(sentence, description) >= 0.4 && fits(description, sentence);
     let options = place.sentences.iter().filter(is_new).cloned().chain(listed);
     let sentence = options.min_by_key(|sentence| !Description::new(sentence).has_enough_triggers())?;
     Some(Rewrite::complete(format!("Add a when-clause from {}", place.origin), inserted(description, &sentence)))
@@ -102,14 +108,14 @@ fn with_more_triggers(description: &str, places: &[Occasions], wording: Wording)
 }
 
 /// The actions of the opening summary as the first when-clause, where the author's own names others.
-fn summary_as_triggers(description: &str, wording: Wording) -> Option<Rewrite> {
+fn summary_as_triggers(skill: &Skill, description: &str) -> Option<Rewrite> {
     let measured = Description::new(description);
     let known = open_clauses(&measured)?;
     let [first, second, rest @ ..] = &text::sentences(description)[..] else { return None };
-    let (request, count) = summary::as_request(first, wording)?;
+    let (request, count) = summary::as_request(skill, first)?;
     let is_worthwhile =
         count >= WANTED_TRIGGERS && request.contains(" or ") && text::novelty(&known, first) >= LEAST_NOVELTY;
-    let text = text::joined([request.as_str(), &wording.as_addition(second)?].iter().chain(rest));
+    let text = text::joined([request.as_str(), &Wording::of(skill).as_addition(second)?].iter().chain(rest));
     is_worthwhile.then(|| Rewrite::complete("Turn the summary into triggers", text))
 }
 
@@ -122,24 +128,35 @@ fn open_clauses(measured: &Description) -> Option<String> {
 }
 
 /// The description with one of its own sentences turned into the when-clause.
-fn restatements(description: &str, wording: Wording) -> Vec<Rewrite> {
-    let sentences = text::sentences(description);
-    let replacing =
-        |index: usize, new: &str| text::joined(sentences[..index].iter().chain([&new]).chain(&sentences[index + 1..]));
-    // A short label, such as "Beta.", may stand before the summary.
-    let start = sentences.iter().take(2).position(|sentence| prose::words(sentence).nth(3).is_some()).unwrap_or(0);
-    let request = sentences.get(start).and_then(|sentence| summary::as_request(sentence, wording));
-    let request = request
-        .map(|(request, _)| Rewrite::complete("Turn the summary into a when-clause", replacing(start, &request)));
-    let coverage = sentences.iter().enumerate().filter(|(_, sentence)| !text::is_boundary(sentence)).find_map(
-        |(index, sentence)| {
-            Some(Rewrite::complete(
-                "Turn the list of topics into a when-clause",
-                replacing(index, &summary::coverage_as_occasions(sentence, wording)?),
-            ))
-        },
-    );
-    request.into_iter().chain(coverage).collect()
+fn restatements(skill: &Skill, description: &str) -> Vec<Rewrite> {
+    let (sentences, wording) = (text::sentences(description), Wording::of(skill));
+    let replacing = |range: Range<usize>, new: &str| {
+        text::joined(sentences[..range.start].iter().chain([&new]).chain(&sentences[range.end..]))
+    };
+    let start = summary_index(&sentences);
+    let Some(first) = sentences.get(start) else { return Vec::new() };
+    let mut rewrites = Vec::new();
+    if let Some((request, _)) = summary::as_request(skill, first) {
+        let merged = sentences.get(start + 1).and_then(|next| summary::with_coverage(&request, next));
+        let merged = merged.map(|merged| replacing(start..start + 2, &merged));
+        rewrites
+            .extend(merged.map(|text| Rewrite::complete("Turn the summary and its topics into a when-clause", text)));
+        rewrites.push(Rewrite::complete("Turn the summary into a when-clause", replacing(start..start + 1, &request)));
+    }
+    let mut lists = sentences.iter().enumerate().filter(|(_, sentence)| !text::is_boundary(sentence));
+    rewrites.extend(lists.find_map(|(index, sentence)| {
+        let text = replacing(index..index + 1, &summary::coverage_as_occasions(sentence, index > 0, wording)?);
+        Some(Rewrite::complete("Turn the list of topics into a when-clause", text))
+    }));
+    rewrites
+}
+
+/// A short label, such as "Beta.", may stand before the summary.
+fn summary_index(sentences: &[&str]) -> usize {
+    let is_label = |sentence: &str| prose::words(sentence).nth(3).is_none() && !summary::stands_alone(sentence);
+    usize::from(
+        matches!(sentences, [first, second, ..] if is_label(first) && !Description::new(second).has_negative_scope),
+    )
 }
 
 /// A sentence of the first few triggers that say something new, with fewer of them if it would not fit.
@@ -155,7 +172,7 @@ fn trigger_sentence(
     usable.sort_by_key(|trigger| trigger.is_list());
     let (mut chosen, mut said): (Vec<Trigger>, _) = (Vec::new(), known.to_owned());
     for trigger in usable {
-        let is_new = text::novelty(&trigger.text, known) >= LEAST_NOVELTY && text::novelty(&trigger.text, &said) >= 0.3;
+        let is_new = trigger.novelty(known) >= LEAST_NOVELTY && text::novelty(&trigger.text, &said) >= 0.3;
         if chosen.len() < wanted && is_new {
             chosen.push(trigger.clone());
             match fits(description, &triggers::sentence(&chosen, wording)) {
@@ -164,7 +181,8 @@ fn trigger_sentence(
             }
         }
     }
-    (!chosen.is_empty()).then(|| triggers::sentence(&chosen, wording))
+    // A lone item would make the skill seem narrower than it is.
+    (chosen.len() >= 2).then(|| triggers::sentence(&chosen, wording))
 }
 
 /// Whether a sentence can be added without crossing the next length limit.
@@ -177,7 +195,10 @@ fn fits(description: &str, sentence: &str) -> bool {
 fn inserted(description: &str, sentence: &str) -> String {
     let mut sentences = text::sentences(description);
     let after_clause = sentences.iter().rposition(|sentence| Description::new(sentence).is_directive());
-    let before_boundary = || sentences.iter().skip(1).position(|sentence| text::is_boundary(sentence));
+    let before_boundary = || {
+        (summary_index(&sentences)..sentences.len().saturating_sub(1))
+            .find(|index| text::is_boundary(sentences[index + 1]))
+    };
     let index = after_clause.or_else(before_boundary).map_or(sentences.len(), |index| index + 1);
     sentences.insert(index, sentence);
     text::joined(sentences)

@@ -97,7 +97,12 @@ fn rewrite_clause(description: &str, sentence: Span, clause: &WhenClause, wordin
         let adverbs: Vec<_> =
             words.iter().copied().filter(|word| KEPT_ADVERBS.contains(word) && *word != condition).collect();
         let is_plain_when = condition == "when" && adverbs.is_empty() && !rest.starts_with(':');
-        let condition = if is_plain_when { wording.when() } else { condition };
+        let is_applied = condition == "to" && words.iter().any(|word| word.starts_with("appl"));
+        let condition = match () {
+            () if is_plain_when => wording.when(),
+            () if is_applied || condition == "on" && rest.trim_start().starts_with(['"', '\'', '“']) => "for",
+            () => condition,
+        };
         ([adverbs, vec![condition]].concat().join(" "), clause.marker.end)
     };
     let verb = match () {

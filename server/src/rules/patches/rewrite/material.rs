@@ -52,7 +52,7 @@ pub(super) fn occasions(skill: &Skill) -> Vec<Occasions> {
     let opening = opening_paragraph(&skill.source).and_then(|paragraph| plain(&skill.text()[paragraph]));
     let sentences = when_sentences(&opening.unwrap_or_default(), wording);
     let opening = Occasions { origin: "the opening paragraph", sentences, triggers: Vec::new() };
-    let places = [from_key(skill), from_section(skill), Some(opening), from_headings(skill)];
+    let places = [from_key(skill), from_section(skill), Some(opening)];
     places.into_iter().flatten().filter(|place| !place.sentences.is_empty() || !place.triggers.is_empty()).collect()
 }
 
@@ -117,7 +117,10 @@ fn from_section(skill: &Skill) -> Option<Occasions> {
         if !block.is_item() {
             place.sentences.extend(when_sentences(&line, Wording::of(skill)));
             lead_in = text::sentences(&line).last().map_or(String::new(), |last| last.to_lowercase());
-            if prose::has_any(&lead_in, NEGATIONS) || !place.triggers.is_empty() {
+            // A list of things to confirm first is no list of occasions.
+            let is_checklist = lead_in.ends_with(':')
+                && prose::has_any(&lead_in, &["confirm", "check", "verify", "ensure", "all of", "both", "all"]);
+            if is_checklist || prose::has_any(&lead_in, NEGATIONS) || !place.triggers.is_empty() {
                 break;
             }
         } else if skill.source.line_at(block.span.start).indent() < 2 && !line.starts_with(['❌', '✗']) {
@@ -127,12 +130,15 @@ fn from_section(skill: &Skill) -> Option<Occasions> {
     Some(place)
 }
 
-/// Headings such as "Scaling a recipe", where there are enough of them to be a list of jobs.
-fn from_headings(skill: &Skill) -> Option<Occasions> {
+/// Headings such as "Scaling a recipe", where there are enough of them that are about the description's subject.
+pub(super) fn from_headings(skill: &Skill, description: &str) -> Option<Occasions> {
     let headings = skill.markdown().headings.iter().filter(|heading| heading.level == 2).take(MOST_BLOCKS);
     let titles = headings.filter_map(|heading| plain(&skill.text()[heading.title]));
     let jobs = titles.filter(|title| super::actions::Actions::parse(title).is_some_and(|actions| actions.is_request()));
-    let triggers: Vec<_> = jobs.filter_map(|title| trigger(skill, &title, "")).filter(Trigger::is_activity).collect();
+    let triggers: Vec<_> = jobs
+        .filter_map(|title| trigger(skill, &title, ""))
+        .filter(|trigger| trigger.is_activity() && trigger.novelty(description) < 1.0)
+        .collect();
     (triggers.len() >= 3).then_some(Occasions { origin: "the headings", sentences: Vec::new(), triggers })
 }
 
@@ -140,7 +146,7 @@ fn when_sentences(paragraph: &str, wording: Wording) -> Vec<String> {
     let is_whole = |sentence: &&str| {
         text::length(sentence) <= LONGEST_SENTENCE
             && !sentence.ends_with(':')
-            && !prose::has_any(sentence, &["below", "above", "following", "these"])
+            && !prose::has_any(sentence, &["below", "above", "following", "these", "your"])
     };
     let sentences = text::sentences(paragraph).into_iter().take(MOST_BLOCKS).filter(is_whole);
     let directives = sentences.filter_map(|sentence| directive::directive(sentence, wording));
@@ -160,7 +166,7 @@ fn trigger(skill: &Skill, item: &str, lead_in: &str) -> Option<Trigger> {
 }
 
 /// An item as it would stand inside a sentence. Names keep their capitals.
-fn in_running_case(skill: &Skill, item: &str) -> String {
+pub(super) fn in_running_case(skill: &Skill, item: &str) -> String {
     let sample = prose::after(skill.text(), 0, CASE_SAMPLE);
     let is_ordinary = |word: &str| {
         let lower = text::uncapitalised(word);
@@ -172,7 +178,8 @@ fn in_running_case(skill: &Skill, item: &str) -> String {
                 .filter(|(at, _)| in_sentence(*at) && !prose::line_before(sample, *at).starts_with('#'))
                 .count()
         };
-        !lower.contains(char::is_uppercase) && (!vocabulary::is_distinctive(word) || count(&lower) > count(word))
+        !lower.contains(char::is_uppercase)
+            && (!vocabulary::is_distinctive(word) || count(word) <= count(&lower).saturating_sub(1))
     };
     let is_title_case = item.split(' ').all(|word| word.len() < 5 || !word.starts_with(char::is_lowercase));
     let words = item.split(' ').take(MOST_BLOCKS * 2).enumerate().map(|(index, word)| {

@@ -2,17 +2,22 @@
 
 use super::text::{self, after_any};
 use super::verbs::Verb;
-use crate::skill::description::Description;
+use crate::skill::description::{Description, LONG_LENGTH};
 use crate::syntax::prose;
 
+/// The share of its distinctive words that a description may lose for the sake of points alone.
+const MOST_LOST: f32 = 0.33;
 const FEWEST_ITEMS: usize = 4;
 /// A description with more sentences or items than this is not prose.
 const MOST_PARTS: usize = 200;
 
 /// Drops the sentences that add least, and none that holds a trigger or a boundary. Nothing, if that is not enough.
 pub(super) fn by_sentences(description: &str, limit: usize) -> Option<String> {
-    let kept = without_sentences(description, limit, |sentence| holds_trigger(sentence) || lists_topics(sentence));
-    (text::length(&kept) <= limit).then_some(kept)
+    let kept = without_sentences(description, limit, |sentence| {
+        holds_trigger(sentence) || lists_topics(sentence) || may_limit_scope(sentence)
+    });
+    let loses_too_much = limit == LONG_LENGTH && text::novelty(description, &kept) > MOST_LOST;
+    (text::length(&kept) <= limit && !loses_too_much).then_some(kept)
 }
 
 /// Goes on to lists of topics, and then to the last items of the longest lists. A boundary stays whole.
@@ -75,8 +80,18 @@ fn holds_trigger(sentence: &str) -> bool {
         || measured.has_placeholder
         || prose::has_any(
             sentence,
-            &["trigger", "triggers", "keywords", "even if", "applies", "invoke", "asks", "mentions", "requests", "use"],
+            &[
+                "trigger", "triggers", "keywords", "even if", "applies", "invoke", "invoked", "asks", "mentions",
+                "requests", "use",
+            ],
         )
+}
+
+/// Whether a sentence may point to another skill, or state a condition of use.
+fn may_limit_scope(sentence: &str) -> bool {
+    prose::has_any(sentence, &["owns", "upstream", "elsewhere", "see", "not", "read-only", "requires", "when", "if"])
+        || prose::has_any(sentence, &["skills", "other skill"])
+        || prose::quotations(sentence).len() >= 2
 }
 
 fn lists_topics(sentence: &str) -> bool {

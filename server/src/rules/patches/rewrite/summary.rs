@@ -1,9 +1,11 @@
 //! Turns the sentence that says what a skill does into one that says when to use it, so that nothing is said twice.
 
 use super::actions::Actions;
+use super::material;
 use super::text::{self, after_any};
 use super::verbs::{Class, Form, Verb};
 use super::wording::Wording;
+use crate::skill::Skill;
 use crate::syntax::prose;
 
 const GUIDES: &[&str] = &[
@@ -26,54 +28,128 @@ const GUIDES: &[&str] = &[
     "assistant for",
 ];
 const COVERAGE: &[&str] = &["covers", "also covers", "it covers", "this skill covers", "topics include"];
+/// Things that a user can need, and that take no article.
+const RESOURCES: &[&str] = &[
+    "patterns",
+    "guidelines",
+    "guidance",
+    "practices",
+    "conventions",
+    "standards",
+    "instructions",
+    "templates",
+    "utilities",
+    "techniques",
+    "strategies",
+    "recipes",
+    "rules",
+];
 
 /// A sentence as a when-clause, and how many actions it names.
-pub(super) fn as_request(sentence: &str, wording: Wording) -> Option<(String, usize)> {
-    let sentence = without_subject(sentence);
-    let (clause, tail) = split_tail(text::without_stop(sentence))?;
-    if prose::has_any(&text::masked(clause), &["you", "the user", "users", "this skill", "claude", "automatically"]) {
+pub(super) fn as_request(skill: &Skill, sentence: &str) -> Option<(String, usize)> {
+    let (clause, tail) = split_tail(text::without_stop(without_subject(sentence)))?;
+    if let Some((request, count)) = clause_as_request(skill, clause) {
+        return Some((text::closed(&format!("{request}{tail}")), count));
+    }
+    // A product's name may lead, as in "Oven: Set a timer".
+    let (label, rest) =
+        sentence.split_once(": ").filter(|(label, rest)| prose::words(label).count() <= 3 && !rest.contains(": "))?;
+    let (request, count) = as_request(skill, rest)?;
+    Some((format!("{label}: {request}"), count))
+}
+
+fn clause_as_request(skill: &Skill, clause: &str) -> Option<(String, usize)> {
+    let wording = Wording::of(skill);
+    if prose::has_any(&text::masked(clause), &["you", "the user", "users", "this skill", "automatically"]) {
         return None;
     }
-    let helped = after_any(clause, &["helps to", "helps", "help", "how to"]);
-    let (request, count) = match Actions::parse(helped.unwrap_or(clause)).filter(Actions::is_request) {
-        Some(actions) if actions.form == Form::Gerund => return None,
-        Some(actions) => (wording.request(&actions.as_choices()?), actions.count()),
-        None => {
-            let guide = prose::find_any(clause, GUIDES)?;
-            // Only praise may be lost with the word "guide", and no subject.
-            let is_plain = |word: &str| {
-                !crate::vocabulary::is_distinctive(word)
-                    || prose::is_one_of(word, &["operational", "complete", "practical", "step-by-step"])
-            };
-            let activity = clause[guide.end..].trim_start();
-            let actions = Actions::parse(activity).filter(|actions| actions.form == Form::Gerund)?;
-            prose::words(&clause[..guide.start]).all(is_plain).then_some(())?;
-            (format!("{} {activity}", wording.opening()), actions.count())
-        }
+    if let Some((adverb, rest)) =
+        clause.split_once(' ').filter(|(first, _)| first.ends_with("ly") && Verb::parse(first).is_none())
+    {
+        let actions = Actions::parse(rest).filter(|actions| actions.is_request() && actions.form != Form::Gerund)?;
+        return Some((
+            wording.request(&format!("{} {}", adverb.to_lowercase(), actions.as_choices()?)),
+            actions.count(),
+        ));
+    }
+    let actions = match after_any(clause, &["helps to", "helps", "help", "how to"]) {
+        Some(helped) => Actions::after_subject(helped).filter(|actions| actions.form == Form::Base),
+        None => Actions::parse(clause),
     };
-    Some((text::closed(&format!("{request}{tail}")), count))
+    match actions {
+        Some(actions) if actions.form == Form::Gerund => None,
+        Some(actions) if actions.is_request() => Some((wording.request(&actions.as_choices()?), actions.count())),
+        Some(actions) => {
+            let offer = after_any(clause, &["provides", "provide", "offers"]).filter(|_| actions.count() == 1)?;
+            guide_as_activity(offer, wording)
+                .or_else(|| Some((format!("{} the user needs {offer}", wording.opening()), 1)))
+        }
+        None => guide_as_activity(clause, wording).or_else(|| {
+            let head = prose::find_any(clause, RESOURCES)
+                .filter(|head| after_any(clause[head.end..].trim_start(), &["for", "on"]).is_some())?;
+            let is_noun_phrase = prose::words(&clause[..head.start]).count() <= 4
+                && !clause[..head.start].contains(',')
+                && !text::first_word(clause[..head.start].trim()).ends_with('s');
+            is_noun_phrase.then(|| {
+                (format!("{} the user needs {}", wording.opening(), material::in_running_case(skill, clause)), 1)
+            })
+        }),
+    }
+}
+
+/// "A guide to scaling recipes" becomes "when scaling recipes".
+fn guide_as_activity(clause: &str, wording: Wording) -> Option<(String, usize)> {
+    let guide = prose::find_any(clause, GUIDES)?;
+    // Only praise may be lost with the word "guide", and no subject.
+    let is_praise = |word: &str| {
+        !crate::vocabulary::is_distinctive(word)
+            || prose::is_one_of(word, &["operational", "complete", "practical", "step-by-step"])
+    };
+    let activity = clause[guide.end..].trim_start();
+    let actions = Actions::parse(activity).filter(|actions| actions.form == Form::Gerund)?;
+    prose::words(&clause[..guide.start])
+        .all(is_praise)
+        .then(|| (format!("{} {activity}", wording.during()), actions.count()))
+}
+
+/// A when-clause that takes in the "Covers A, B and C" after it.
+pub(super) fn with_coverage(request: &str, next: &str) -> Option<String> {
+    let list = after_any(next, COVERAGE).filter(|list| list.starts_with(char::is_alphanumeric))?;
+    let is_plain = text::first_break(request).is_none()
+        && text::sentences(request).len() == 1
+        && !prose::has_any(request, &["including"]);
+    is_plain.then(|| format!("{}, including {list}", text::without_stop(request)))
 }
 
 /// "Covers A, B and C" as a when-clause. A list after "including" leaves the words before it as a sentence.
-pub(super) fn coverage_as_occasions(sentence: &str, wording: Wording) -> Option<String> {
+pub(super) fn coverage_as_occasions(sentence: &str, follows_summary: bool, wording: Wording) -> Option<String> {
     let sentence = text::without_stop(sentence);
     let (lead, list) = match after_any(sentence, COVERAGE) {
         Some(list) => ("", list),
         None => {
-            let word = prose::find_any(&text::masked(sentence), &["including", "covering", "covers"])?;
+            let word = prose::find_any(&text::masked(sentence), &["including", "covering", "covers"])
+                .filter(|_| !follows_summary)?;
             (sentence[..word.start].trim_end_matches([' ', ',', '—', '-', ';', ':']), sentence[word.end..].trim_start())
         }
     };
     let mut parts: Vec<_> = text::comma_parts(list).into_iter().map(str::to_owned).collect();
+    let count = parts.len() + usize::from(parts.last()?.contains(" and "));
     let is_cut_short =
         prose::words(lead).last().is_some_and(|last| ["and", "that", "which", "it", "also"].contains(&last));
-    let count = parts.len() + usize::from(parts.last()?.contains(" and "));
-    if count < 3 || text::first_break(list).is_some() || is_cut_short || !list.starts_with(char::is_alphanumeric) {
+    let goes_on = parts[..parts.len() - 1].iter().any(|part| part.starts_with("and "));
+    if count < 3
+        || text::first_break(list).is_some()
+        || is_cut_short
+        || goes_on
+        || !list.starts_with(char::is_alphanumeric)
+    {
         return None;
     }
     let last = parts.last_mut()?;
     *last = last.strip_prefix("and ").map_or_else(|| last.replacen(" and ", " or ", 1), |item| format!("or {item}"));
-    Some(text::joined([lead, &format!("{} the task involves {}", wording.opening(), parts.concat())]))
+    // A topic such as "storage" is a trigger only within the subject that the summary gave.
+    let scope = if follows_summary || !lead.is_empty() { "work in this area" } else { "the task" };
+    Some(text::joined([lead, &format!("{} {scope} involves {}", wording.opening(), parts.concat())]))
 }
 
 /// A sentence of the body as the opening of a description, if it says what the skill does.

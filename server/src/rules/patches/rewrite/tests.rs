@@ -51,6 +51,7 @@ fn passive_clauses_become_directive() {
         Weighs rye flour. This skill should be used when cups appear. => Weighs rye flour. Use this skill whenever cups appear.
         Weighs rye flour. Use only when cups appear. => Weighs rye flour. Use this skill only when cups appear.
         Weighs rye flour; use before baking. => Weighs rye flour; use this skill before baking.
+        Weighs rye flour. Applies only to baking bread. => Weighs rye flour. Use this skill only for baking bread.
         Weighs rye flour. MUST BE USED for cakes. => Weighs rye flour. Always use this skill for cakes.
         Weighs rye flour. Triggers on "in grams", "by weight". => Weighs rye flour. Use this skill whenever the user says "in grams", "by weight".
         Weighs rye flour. Triggers: cups, spoons, ounces. => Weighs rye flour. Use this skill whenever the request involves cups, spoons, ounces.
@@ -83,10 +84,13 @@ fn a_summary_becomes_a_when_clause_without_being_said_twice() {
         Scales recipes, converts cups and audits menus. Not for drinks. => Use this skill whenever the user asks to scale recipes, convert cups or audit menus. Not for drinks.
         Extracts steps, lists and notes from recipes. => Use this skill whenever the user asks to extract steps, lists and notes from recipes.
         Fetch a recipe, scale it and print the result. => Use this skill whenever the user asks to fetch a recipe, scale it and print the result.
-        Guidelines for scaling bread recipes. => Use this skill whenever scaling bread recipes.
-        Pastry ratios. Covers choux, brioche and shortcrust. => Pastry ratios. Use this skill whenever the task involves choux, brioche or shortcrust.
-        Design patterns for pastry kitchens. => template
-        Provides pastry ratios by weight. => template
+        Guidelines for scaling bread recipes. => Use this skill when scaling bread recipes.
+        Oven: Set a timer. => Oven: Use this skill whenever the user asks to set a timer.
+        Bake pastry by weight. Covers choux, brioche and tarts. => Use this skill whenever the user asks to bake pastry by weight, including choux, brioche and tarts.
+        Pastry ratios. Covers choux, brioche and shortcrust. => Pastry ratios. Use this skill whenever work in this area involves choux, brioche or shortcrust.
+        Design patterns for pastry kitchens. => Use this skill whenever the user needs design patterns for pastry kitchens.
+        Test kitchen inventory. => template
+        Provides pastry ratios by weight. => Use this skill whenever the user needs pastry ratios by weight.
         Creates a script that weighs flour and prints labels. => template
         Converts cups and kneads dough. => template
         ",
@@ -99,18 +103,18 @@ fn triggers_come_from_the_authors_own_lists() {
     for (section, clause) in [
         (
             "- The user wants a recipe in grams instead of cups\n- The user wants to double or halve a recipe",
-            "the user wants a recipe in grams instead of cups, or wants to double or halve a recipe.",
+            "whenever the user wants a recipe in grams instead of cups, or wants to double or halve a recipe.",
         ),
         (
             "- **Scaling a cake** — any size\n- Converting [cups](a.md) (US only)\n- Halving a batch\n\nDo not use for:\n\n- Mixing drinks",
-            "scaling a cake, converting cups, or halving a batch.",
+            "when scaling a cake, converting cups, or halving a batch.",
         ),
         (
             "Use it when the user wants to:\n\n- scale a cake,\n- sift sugar,\n- weigh flour.",
-            "the user wants to scale a cake, sift sugar, or weigh flour.",
+            "whenever the user wants to scale a cake, sift sugar, or weigh flour.",
         ),
     ] {
-        let expected = format!("{summary} Use this skill whenever {clause}");
+        let expected = format!("{summary} Use this skill {clause}");
         assert_eq!(first(&with_section(summary, section), "missing-when-clause"), expected);
     }
     let skill =

@@ -99,10 +99,11 @@ pub(super) fn comma_parts(text: &str) -> Vec<&str> {
 pub(super) fn is_boundary(sentence: &str) -> bool {
     let mask = masked(sentence);
     let description = Description::new(sentence);
-    let redirects = prose::has_any(&mask, &["use", "see", "prefer", "belongs"]) && description.when_clauses.is_empty();
+    let redirects = prose::has_any(&mask, &["use", "see", "prefer"]) && description.when_clauses.is_empty();
     description.has_negative_scope
         || redirects && after_any(sentence, &["for", "if", "to", "use", "see", "prefer", "when"]).is_some()
-        || prose::has_any(&mask, &["instead", "out of scope"]) && !prose::has_any(&mask, &["instead of"])
+        || prose::has_any(&mask, &["instead"]) && !prose::has_any(&mask, &["instead of"])
+        || prose::has_any(&mask, &["out of scope", "belongs to", "belong to", "defer to", "handled by"])
         || after_any(sentence, &["not", "never", "does not", "do not", "skip", "excludes", "only", "avoid"]).is_some()
         || mask.contains('→')
 }

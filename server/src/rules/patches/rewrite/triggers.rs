@@ -83,6 +83,16 @@ impl Trigger {
         matches!(self.kind, Kind::User("says" | "mentions"))
     }
 
+    /// The share of its words that are new. Another verb for the same thing makes no new trigger.
+    pub fn novelty(&self, known: &str) -> f32 {
+        let has_verb = matches!(self.kind, Kind::Activity | Kind::User("wants to" | "needs to" | "asks to"));
+        let object = self.text.split_once(' ').map(|(_, object)| object);
+        text::novelty(
+            object.filter(|object| has_verb && crate::vocabulary::stems(object).len() > 1).unwrap_or(&self.text),
+            known,
+        )
+    }
+
     pub fn is_list(&self) -> bool {
         text::comma_parts(&self.text).len() > 1
     }
@@ -134,7 +144,8 @@ pub(super) fn sentence(triggers: &[Trigger], wording: Wording) -> String {
         }
     }
     groups.sort_by_key(|(kind, _)| !matches!(kind, Kind::User(_)));
-    let mut sentence = wording.opening();
+    let opens_with_activity = groups.first().is_some_and(|(kind, _)| *kind == Kind::Activity);
+    let mut sentence = if opens_with_activity { wording.during() } else { wording.opening() };
     for (index, (kind, group)) in groups.iter().enumerate() {
         let link = match (index, kind) {
             (0, Kind::User(lead)) => format!(" the user {lead}"),

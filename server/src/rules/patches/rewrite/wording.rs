@@ -23,6 +23,11 @@ impl Wording {
         format!("Use this {} {}", self.noun, self.when())
     }
 
+    /// The opening that suits an activity such as "scaling a recipe".
+    pub fn during(self) -> String {
+        format!("Use this {} when", self.noun)
+    }
+
     /// A when-clause for actions such as "scale a recipe".
     pub fn request(self, actions: &str) -> String {
         match self.is_manual {
