@@ -18,6 +18,7 @@ mod stuffed_description;
 mod unreadable_description;
 mod vague_description;
 
+pub(super) use self::slash_only_trigger::sole_trigger;
 use super::engine::Rule;
 use crate::skill::Skill;
 use crate::syntax::Span;

@@ -59,7 +59,7 @@ fn check(skill: &Skill, description: &Description, findings: &mut Findings) {
 }
 
 /// The command, when the when-clauses name nothing else.
-pub(super) fn sole_trigger(skill: &Skill, description: &Description) -> Option<Span> {
+pub(in crate::rules) fn sole_trigger(skill: &Skill, description: &Description) -> Option<Span> {
     let text = &description.text;
     let start = text
         .match_indices('/')

@@ -121,8 +121,10 @@ fn marker_at(text: &str, words: &[&str], index: usize, in_first_sentence: bool) 
     let names_kind = |at: usize| is(at - 1, &["this"]) && is(at + 1, &["skill"]);
     let next = (index + 1..index + 6).find(|&at| !is(at, &BETWEEN) && !names_kind(at))?;
     let lead = text[..Span::of(words[index], text).start].trim_end();
-    let opens_clause =
-        index == 0 || lead.ends_with([',', ';', ':', '—', '-', '(']) || is(index - 1, &["also", "be", "and", "must"]);
+    let opens_clause = index == 0
+        || lead.ends_with([',', ';', ':', '—', '-', '('])
+        || is(index - 1, &["also", "be", "and", "must"])
+        || index >= 2 && is(index - 1, &["is"]) && is(index - 2, &["skill", "agent"]);
     let names_skill = (index + 1..next).any(|at| is(at, &["skill", "agent"]));
     let is_trigger_word =
         words[index].to_ascii_lowercase().starts_with("trigger") || is(index, &["activates", "activate"]);

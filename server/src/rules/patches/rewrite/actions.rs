@@ -96,6 +96,7 @@ impl<'a> Actions<'a> {
             let next = words.get(index + 1).filter(|_| !word.has_comma).map(|next| next.text);
             match reading(word.text, next, form, follows_verb) {
                 Reading::Other => {}
+                Reading::Unclear if previous.has_comma && is_in_noun_list(&words[index..], form) => {}
                 Reading::Verb(verb) if !in_subclause => {
                     verbs.push((word.span, verb));
                     last_verb = index;
@@ -135,7 +136,8 @@ impl<'a> Actions<'a> {
             || self.verbs[1..]
                 .iter()
                 .any(|(span, _)| text::after_any(self.clause[span.end..].trim_start(), &["the"]).is_some());
-        match self.clause[..last.start].strip_suffix(" and ") {
+        let before_last = &self.clause[..last.start];
+        match before_last.strip_suffix(" and ").or(before_last.strip_suffix(" ").filter(|lead| lead.ends_with(','))) {
             Some(lead) if self.is_certain && self.count() >= 3 && !is_one_job => {
                 let clause = format!("{lead} or {}", &self.clause[last.start..]);
                 Actions::after_subject(&clause)?.inflected(Form::Base)
@@ -151,6 +153,13 @@ fn words(mask: &str) -> Vec<Word<'_>> {
         Word { text, span: Span::of(text, mask), has_comma: text.len() < str::len(written) }
     };
     mask.split_whitespace().map(word).collect()
+}
+
+/// Whether a likely noun opens the end of a list whose last item is no verb: "style issues and typos".
+fn is_in_noun_list(rest: &[Word], form: Form) -> bool {
+    let last_item = rest.windows(2).take(4).find(|pair| LINKS.contains(&pair[0].text)).map(|pair| pair[1].text);
+    Verb::in_form(rest[0].text, form).is_some_and(|verb| verb.class == Class::MostlyNoun)
+        && last_item.is_some_and(|word| Verb::parse(word).is_none())
 }
 
 fn is_linked(previous: &Word) -> bool {

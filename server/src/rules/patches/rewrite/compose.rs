@@ -6,6 +6,7 @@ use super::material::{self, Occasions};
 use super::triggers::{self, Trigger};
 use super::wording::Wording;
 use super::{Rewrite, directive, person, shorten, summary, text};
+use crate::rules::description::sole_trigger;
 use crate::skill::Skill;
 use crate::skill::description::{Description, LONG_LENGTH, MAX_LENGTH, WANTED_TRIGGERS};
 use crate::syntax::prose;
@@ -22,6 +23,7 @@ pub(super) fn candidates(skill: &Skill, written: &str) -> Vec<Rewrite> {
     if let Some(direct) = directive::directive(&base, wording) {
         rewrites.extend(with_more_triggers(&direct, &places, wording));
         rewrites.extend(summary_as_triggers(skill, &direct));
+        rewrites.extend(beside_command(skill, &direct));
         let title = match () {
             () if direct == written => "Lead with the skill's subject",
             () if direct == base => "Rewrite in the third person",
@@ -117,6 +119,14 @@ fn summary_as_triggers(skill: &Skill, description: &str) -> Option<Rewrite> {
         count >= WANTED_TRIGGERS && request.contains(" or ") && text::novelty(&known, first) >= LEAST_NOVELTY;
     let text = text::joined([request.as_str(), &Wording::of(skill).as_addition(second)?].iter().chain(rest));
     is_worthwhile.then(|| Rewrite::complete("Turn the summary into triggers", text))
+}
+
+/// The body's summary as a request, where the when-clause names only the skill's slash command.
+fn beside_command(skill: &Skill, description: &str) -> Option<Rewrite> {
+    sole_trigger(skill, &Description::new(description))?;
+    let (request, _) = summary::as_request(skill, &material::summary(skill)?)?;
+    let text = inserted(description, &Wording::of(skill).as_addition(&request)?);
+    Some(Rewrite::complete("Add a trigger from the body's opening sentence", text))
 }
 
 /// The text of the when-clauses, if they name too few triggers and the author has not ruled out others.

@@ -1,5 +1,6 @@
 //! Puts a when-clause that the author wrote into the directive form.
 
+use super::actions::Actions;
 use super::text::{self, after_any};
 use super::verbs::{Form, Verb};
 use super::wording::Wording;
@@ -8,6 +9,8 @@ use crate::syntax::{Span, prose};
 
 /// Words before a marker that the directive replaces: "This skill is automatically triggered when".
 const SUBJECT: &[&str] = &[
+    "you",
+    "claude",
     "this",
     "the",
     "it",
@@ -75,6 +78,9 @@ pub(super) fn briefer(description: &str, wording: Wording) -> [String; 2] {
 }
 
 fn rewrite_clause(description: &str, sentence: Span, clause: &WhenClause, wording: Wording) -> Option<String> {
+    if let Some(split) = split_before_clause(description, sentence, clause) {
+        return directive(&split, wording);
+    }
     let start = clause_start(description, sentence, clause.marker)?;
     let opening = description[start..clause.marker.end].to_lowercase();
     let words: Vec<_> = prose::words(&opening).collect();
@@ -113,6 +119,25 @@ fn rewrite_clause(description: &str, sentence: Span, clause: &WhenClause, wordin
     let new = format!("{verb} this {} {tail}", wording.noun);
     let is_capital = description[start..].starts_with(char::is_uppercase) || lead.is_empty();
     Some(text::replaced(description, Span::new(start, end), &if is_capital { prose::capitalised(&new) } else { new }))
+}
+
+/// Gives its own sentence to the clause in "Weighs flour when the user asks" or "Weighs flour, and should be used for".
+fn split_before_clause(description: &str, sentence: Span, clause: &WhenClause) -> Option<String> {
+    let (lead, rest) = (&description[sentence.start..clause.marker.start], &description[clause.marker.start..]);
+    let is_passive = after_any(rest, &["should be used", "must be used", "can be used"]).is_some();
+    let is_request =
+        after_any(rest, &["when the user", "when a user", "when users", "whenever the user", "when asked"]).is_some();
+    let summary =
+        if is_passive { lead.strip_suffix(" and ")? } else { lead.strip_suffix(' ').filter(|_| is_request)? };
+    let is_whole = Actions::parse(summary).is_some()
+        && summary.split(' ').count() > 2
+        && text::first_break(summary).is_none()
+        && text::masked(summary).ends_with(|last: char| last.is_alphanumeric() || last == ',')
+        && !prose::has_any(summary, &["use", "only", "not", "never", "even", "especially", "this"])
+        && after_any(summary.rsplit(' ').next()?, &["and", "or"]).is_none()
+        && summary.matches('(').count() == summary.matches(')').count();
+    is_whole
+        .then(|| format!("{}{} {}", &description[..sentence.start], text::closed(summary), prose::capitalised(rest)))
 }
 
 /// Where the clause of a marker starts, if only a subject stands between the two.

@@ -35,6 +35,9 @@ const WHEN_TITLES: &[&str] = &[
     "triggers",
     "use cases",
 ];
+/// "You are" in other languages gives the model a role, which cannot be reworded.
+const PERSONAS: &[&str] =
+    &["Eres ", "Du bist ", "Tu es ", "Vous êtes ", "Você é ", "Sei un", "你是", "あなたは", "당신은"];
 const NEGATIONS: &[&str] = &["not", "don't", "don’t", "never", "skip", "avoid", "instead", "unless"];
 
 /// One place in the file that names occasions.
@@ -74,6 +77,7 @@ pub(super) fn summary(skill: &Skill) -> Option<String> {
             .is_some_and(|mark| first[mark].starts_with(':') && !first[..mark.start].contains(' '));
         (text::length(first) <= LONGEST_SENTENCE && !first.ends_with([':', '?', '：']) && !is_label).then_some(())?;
         let summary = match () {
+            () if PERSONAS.iter().any(|opening| first.starts_with(opening)) => return None,
             () if !vocabulary::is_english(first) => first.to_owned(),
             () if text::after_any(first, &["use"]).is_some() => directive::directive(first, Wording::of(skill))?,
             () => summary::as_summary(&super::person::third_person(first, Wording::of(skill))?)?,

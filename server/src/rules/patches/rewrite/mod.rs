@@ -20,7 +20,7 @@ pub(in crate::rules) use self::boundary::rivals;
 use self::wording::Wording;
 use crate::rules::engine::{Fix, FixLevel};
 use crate::skill::Skill;
-use crate::skill::description::{Description, MAX_LENGTH};
+use crate::skill::description::{Description, MAX_LENGTH, WANTED_TRIGGERS};
 use crate::skill::placeholders::todo;
 use crate::syntax::yaml;
 use crate::vocabulary::{self, Collision};
@@ -156,7 +156,21 @@ fn from_body(skill: &Skill, kept: &str) -> Vec<Rewrite> {
     for draft in &mut drafts {
         draft.title = format!("Draft from the body: {}", text::uncapitalised(&draft.title));
     }
-    drafts.extend(summary.map(|_| Rewrite::complete("Draft from the body's opening sentence", plain)));
+    // "A thin wrapper around the script" opens a body well, but is no description until the author adds to it.
+    let says_job = |summary: &String| {
+        summary::stands_alone(summary)
+            || skill.is_subagent()
+            || !vocabulary::is_english(summary)
+            || Description::new(summary).is_directive()
+    };
+    drafts.extend(summary.map(|summary| match says_job(&summary) {
+        true => Rewrite::complete("Draft from the body's opening sentence", plain),
+        false => Rewrite::template(
+            "Start from the body's opening sentence",
+            &plain,
+            &triggers_to_fill_in(Wording::of(skill)),
+        ),
+    }));
     drafts
 }
 
@@ -175,7 +189,14 @@ fn template(skill: &Skill, written: &str, is_mended: impl Fn(&Description) -> bo
             &todo("open with the subject, in a few words"),
         );
     }
-    let sentence = wording.request(&todo("three requests, in the user's words"));
-    let sentence = wording.as_addition(&sentence).filter(|_| measured.is_directive()).unwrap_or(sentence);
-    Rewrite::template("Start a list of triggers to fill in", written, &text::closed(&sentence))
+    let sentence = triggers_to_fill_in(wording);
+    let mut fuller = Description::new(written);
+    fuller.trigger_count = WANTED_TRIGGERS;
+    let sentence =
+        wording.as_addition(&sentence).filter(|_| measured.is_directive() || is_mended(&fuller)).unwrap_or(sentence);
+    Rewrite::template("Start a list of triggers to fill in", written, &sentence)
+}
+
+fn triggers_to_fill_in(wording: Wording) -> String {
+    text::closed(&wording.request(&todo("three requests, in the user's words")))
 }

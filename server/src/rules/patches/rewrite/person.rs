@@ -14,7 +14,7 @@ const SPEECH: [&str; 6] = ["ask", "say", "mention", "want", "need", "request"];
 /// Nothing, if some "I" or "we" has no sure replacement.
 pub(super) fn third_person(description: &str, wording: Wording) -> Option<String> {
     let is_speaker = |sentence: &&str| ["I", "I'll", "I'm", "I’ll", "I’m"].contains(&text::first_word(sentence));
-    let skill_speaks = text::sentences(description).iter().any(is_speaker);
+    let skill_speaks = text::sentences(description).iter().any(is_speaker) || prose::has_any(description, &["you"]);
     let mut current = description.to_owned();
     for _ in 0..MOST_PRONOUNS {
         let measured = Description::new(&current);
@@ -35,7 +35,9 @@ fn reworded(lead: &str, pronoun: &str, rest: &str, skill_speaks: bool, wording: 
     let gap = if rest.starts_with([',', '.', ';', ':', ')']) || rest.is_empty() { "" } else { " " };
     let with = |words: &str| Some(format!("{lead}{words}{gap}{rest}"));
     match person {
+        "my" | "our" if previous == "is" => with(if rest.starts_with(['a', 'e', 'i', 'o']) { "an" } else { "a" }),
         "our" => with("the team's"),
+        "my" if prose::has_any(lead, &["the user"]) => with("their"),
         "my" if skill_speaks => with("its"),
         "my" => with("the user's"),
         "me" if ["use", "invoke", "call", "load"].contains(&previous.as_str()) => match after_any(rest, &["when"]) {
@@ -47,7 +49,7 @@ fn reworded(lead: &str, pronoun: &str, rest: &str, skill_speaks: bool, wording: 
             Some(format!("{} the user asks {request}", wording.opening()))
         }
         "me" if previous == "asks" || previous == "ask" => Some(format!("{lead}{rest}")),
-        "me" if skill_speaks => with("it"),
+        "me" if skill_speaks => with(&format!("this {}", wording.noun)),
         "me" => with("the user"),
         _ => {
             let auxiliary = match contraction {
@@ -65,9 +67,7 @@ fn reworded(lead: &str, pronoun: &str, rest: &str, skill_speaks: bool, wording: 
             let subject = match person {
                 "we" => "the team",
                 _ if skill_speaks && !in_condition => "it",
-                _ if lead.ends_with(", ") && prose::has_any(lead, &["you", "user"]) => {
-                    &format!("this {}", wording.noun)
-                }
+                _ if lead.ends_with(", ") && prose::has_any(lead, &["user"]) => &format!("this {}", wording.noun),
                 _ => "the user",
             };
             Some(format!("{lead}{subject} {}", predicate(&rest)?))
@@ -78,6 +78,9 @@ fn reworded(lead: &str, pronoun: &str, rest: &str, skill_speaks: bool, wording: 
 /// "can help you convert X" becomes "converts X".
 fn as_summary(rest: &str) -> Option<String> {
     let rest = after_any(rest, &["can", "will", "am able to", "am here to", "am designed to"]).unwrap_or(rest);
+    if after_any(rest, &["use this"]).is_some() {
+        return Some(rest.to_owned());
+    }
     if let Some(role) = after_any(rest, &["am a", "am an", "am your", "are a", "are an"]) {
         return Some(role.to_owned());
     }

@@ -47,7 +47,7 @@ pub(super) fn loses_points(skill: &Skill, description: &str) -> bool {
 }
 
 fn ordered(mut judged: Vec<(u32, Rewrite)>) -> Vec<Rewrite> {
-    judged.sort_by_key(|(points, _)| std::cmp::Reverse(*points));
+    judged.sort_by_key(|(points, rewrite)| (rewrite.level, std::cmp::Reverse(*points)));
     let mut distinct: Vec<Rewrite> = Vec::new();
     for (_, rewrite) in judged {
         if distinct.len() < MOST_ALTERNATIVES

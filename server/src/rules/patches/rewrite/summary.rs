@@ -27,6 +27,17 @@ const GUIDES: &[&str] = &[
     "utilities for",
     "assistant for",
 ];
+const HELPS: &[&str] = &[
+    "helps users to",
+    "helps users",
+    "helps the user",
+    "helps you to",
+    "helps you",
+    "helps to",
+    "helps",
+    "help",
+    "how to",
+];
 const COVERAGE: &[&str] = &["covers", "also covers", "it covers", "this skill covers", "topics include"];
 /// Things that a user can need, and that take no article.
 const RESOURCES: &[&str] = &[
@@ -60,8 +71,17 @@ pub(super) fn as_request(skill: &Skill, sentence: &str) -> Option<(String, usize
 
 fn clause_as_request(skill: &Skill, clause: &str) -> Option<(String, usize)> {
     let wording = Wording::of(skill);
-    if prose::has_any(&text::masked(clause), &["you", "the user", "users", "this skill", "automatically"]) {
+    let helped = after_any(clause, HELPS);
+    if prose::has_any(
+        &text::masked(helped.unwrap_or(clause)),
+        &["you", "the user", "this skill", "and should", "and must", "and can", "and will"],
+    ) {
         return None;
+    }
+    if let Some(field) = after_any(clause, &["expert in", "expert on", "specialist in", "helps with", "assists with"]) {
+        let has_verb = prose::words(field)
+            .any(|word| Verb::in_form(word, Form::Third).is_some_and(|verb| verb.class == Class::Verb));
+        return (!has_verb).then(|| (format!("{} the task involves {field}", wording.opening()), 1));
     }
     if let Some((adverb, rest)) =
         clause.split_once(' ').filter(|(first, _)| first.ends_with("ly") && Verb::parse(first).is_none())
@@ -72,12 +92,14 @@ fn clause_as_request(skill: &Skill, clause: &str) -> Option<(String, usize)> {
             actions.count(),
         ));
     }
-    let actions = match after_any(clause, &["helps to", "helps", "help", "how to"]) {
+    let actions = match helped {
         Some(helped) => Actions::after_subject(helped).filter(|actions| actions.form == Form::Base),
         None => Actions::parse(clause),
     };
     match actions {
-        Some(actions) if actions.form == Form::Gerund => None,
+        // One "-ing" word may be part of a name, as in "Writing style".
+        Some(actions) if actions.form == Form::Gerund => (actions.count() > 1)
+            .then(|| (format!("{} {}", wording.during(), text::uncapitalised(clause)), actions.count())),
         Some(actions) if actions.is_request() => Some((wording.request(&actions.as_choices()?), actions.count())),
         Some(actions) => {
             let offer = after_any(clause, &["provides", "provide", "offers"]).filter(|_| actions.count() == 1)?;
@@ -136,7 +158,8 @@ pub(super) fn coverage_as_occasions(sentence: &str, follows_summary: bool, wordi
     let count = parts.len() + usize::from(parts.last()?.contains(" and "));
     let is_cut_short =
         prose::words(lead).last().is_some_and(|last| ["and", "that", "which", "it", "also"].contains(&last));
-    let goes_on = parts[..parts.len() - 1].iter().any(|part| part.starts_with("and "));
+    let goes_on = parts[..parts.len() - 1].iter().any(|part| part.starts_with("and "))
+        || parts.iter().any(|part| after_any(part, text::PREPOSITIONS).is_some());
     if count < 3
         || text::first_break(list).is_some()
         || is_cut_short
@@ -185,7 +208,12 @@ pub(super) fn stands_alone(sentence: &str) -> bool {
 }
 
 fn without_subject(sentence: &str) -> &str {
-    after_any(sentence, &["this skill", "the skill", "this agent"]).unwrap_or(sentence)
+    let sentence = after_any(sentence, &["this is"]).unwrap_or(sentence);
+    let relative = after_any(
+        after_any(sentence, &["a", "an"]).unwrap_or(sentence),
+        &["skill that", "tool that", "agent that", "skill which"],
+    );
+    relative.or(after_any(sentence, &["this skill", "the skill", "this agent"])).unwrap_or(sentence)
 }
 
 /// The main clause, and what follows it in a form that can follow a when-clause.

@@ -56,6 +56,10 @@ fn passive_clauses_become_directive() {
         Weighs rye flour. Triggers on "in grams", "by weight". => Weighs rye flour. Use this skill whenever the user says "in grams", "by weight".
         Weighs rye flour. Triggers: cups, spoons, ounces. => Weighs rye flour. Use this skill whenever the request involves cups, spoons, ounces.
         When the user wants to weigh, sift, or swap flour. => Use this skill whenever the user wants to weigh, sift, or swap flour.
+        Weighs rye flour, and should be used when baking. => Weighs rye flour. Use this skill whenever baking.
+        Checks rye flour when the user lists cups. => Checks rye flour. Use this skill whenever the user lists cups.
+        Weighs rye flour. You should use this when baking. => Weighs rye flour. Use this skill whenever baking.
+        This skill is used for weighing rye flour. => Use this skill for weighing rye flour.
         When the user lists cups, convert the flour to grams. => template
         "#,
     );
@@ -71,6 +75,9 @@ fn the_first_person_becomes_the_third() {
         I'm a pastry calculator. Use when baking. => Pastry calculator. Use this skill whenever baking.
         Weighs flour. Use when I ask to bake or mention cups. => Weighs flour. Use this skill whenever the user asks to bake or mentions cups.
         Applies our pastry ratios. Use when baking. => Applies the team's pastry ratios. Use this skill whenever baking.
+        I'll review menus for gaps, style slips and typos. => Use this skill whenever the user asks to review menus for gaps, style slips and typos.
+        We use this skill to price our cakes. => Use this skill to price the team's cakes.
+        Use this when I want to scale my bread recipe. => Use this skill whenever the user wants to scale their bread recipe.
         I fold sourdough and knead the rye. => template
         ",
     );
@@ -89,6 +96,10 @@ fn a_summary_becomes_a_when_clause_without_being_said_twice() {
         Bake pastry by weight. Covers choux, brioche and tarts. => Use this skill whenever the user asks to bake pastry by weight, including choux, brioche and tarts.
         Pastry ratios. Covers choux, brioche and shortcrust. => Pastry ratios. Use this skill whenever work in this area involves choux, brioche or shortcrust.
         Design patterns for pastry kitchens. => Use this skill whenever the user needs design patterns for pastry kitchens.
+        A tool that converts cups to grams. => Use this skill whenever the user asks to convert cups to grams.
+        This skill helps users to scale bread recipes. => Use this skill whenever the user asks to scale bread recipes.
+        Weighing and scaling bread recipes. => Use this skill when weighing and scaling bread recipes.
+        Writing style for recipe cards. => template
         Test kitchen inventory. => template
         Provides pastry ratios by weight. => Use this skill whenever the user needs pastry ratios by weight.
         Creates a script that weighs flour and prints labels. => template
@@ -216,6 +227,10 @@ fn a_slash_command_alone_is_not_padded_with_the_workflow() {
     let fixes = fixes_of(&skill, "slash-only-trigger");
     assert!(fixes.iter().any(|fix| fix.patch().contains("[TODO: three requests")));
     assert!(fixes.iter().any(|fix| fix.patch().contains("disable-model-invocation")));
+    let with_summary = described("Use when the message contains /recipe-units.", "");
+    assert!(
+        first(&with_summary, "slash-only-trigger").contains("Also use it when the user asks to convert the quantities")
+    );
 }
 
 const PIECES: &str = "((I|I'll|me|my|our|Use|use this skill|when|When the user|Triggers on|Not for|Converts|scale|scaling|\
