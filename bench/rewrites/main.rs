@@ -1,7 +1,7 @@
 //! Measures the description rewrites on a folder of public skills, one `owner--repository` folder each.
 //!
-//! `cargo bench --bench rewrites -- FOLDER tuning|held-out [sample|all]` prints the figures in `docs/rewrites.md`,
-//! and then a seeded sample of 50 rewrites to read, or every skill's.
+//! `cargo bench --bench rewrites -- FOLDER tuning|held-out [sample|shuffled|all]` prints the figures in `docs/rewrites.md`,
+//! and then a seeded sample of 50 rewrites to read, all that the sample is drawn from, or every skill's.
 
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -65,7 +65,9 @@ struct Row {
 
 fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
-    let [folder, half, listing @ ..] = &arguments[..] else { bail!("usage: FOLDER tuning|held-out [sample|all]") };
+    let [folder, half, listing @ ..] = &arguments[..] else {
+        bail!("usage: FOLDER tuning|held-out [sample|shuffled|all]")
+    };
     let folder = std::fs::canonicalize(folder)?;
     let loader = Loader::new(Vec::new());
     let (mut rows, mut counts, mut times) = (Vec::new(), BTreeMap::<String, usize>::new(), Vec::<Duration>::new());
@@ -140,10 +142,10 @@ fn main() -> Result<()> {
     )?;
     match listing.first().map(String::as_str) {
         Some("all") => {}
-        Some(_) => {
+        Some(which) => {
             rows.retain(|row| row.outcome == "rewritten");
             rows.sort_by_key(|row| Sha256::digest(format!("1:{}", row.path.display())));
-            rows.truncate(SAMPLE_SIZE);
+            rows.truncate(if which == "sample" { SAMPLE_SIZE } else { rows.len() });
         }
         None => rows.clear(),
     }

@@ -40,6 +40,11 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_list_may_end_in_and() {
+        assert_quiet(&RULE, &["description: Use this skill to scale recipes, convert cups and halve batches."]);
+    }
+
+    #[test]
     fn quoted_phrases_count() {
         assert_quiet(
             &RULE,

@@ -47,6 +47,8 @@ mod tests {
             &RULE,
             &[
                 "description: Tunes disk I/O and Type I errors in Phase I trials.",
+                "description: \"Plans meals. USE FOR: plan my week, fill my basket.\"",
+                "description: Plans meals and lists groceries as we go.",
                 "description: Syncs recipes to My Drive with /sync-me.",
                 "description: Plans meals. Use when the user asks what should I cook, or plan my week.",
                 "description: Convierte recetas cuando el usuario me pide una conversión de las cantidades.",

@@ -48,6 +48,18 @@ mod tests {
     }
 
     #[test]
+    fn a_pointer_or_a_detail_is_no_when_clause() {
+        for sentence in ["Use `bar-units` for drinks.", "Rounds the grams down when eggs are small."] {
+            assert_says(
+                &RULE,
+                &format!("description: Converts recipe quantities. {sentence}"),
+                Severity::Information,
+                "never says when",
+            );
+        }
+    }
+
+    #[test]
     fn a_not_for_clause_is_no_when_clause() {
         assert_says(
             &RULE,

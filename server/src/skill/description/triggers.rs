@@ -34,7 +34,8 @@ pub struct WhenClause {
 
 const CONDITIONS: [&str; 11] =
     ["when", "whenever", "if", "for", "to", "before", "after", "during", "while", "anytime", "any"];
-const VERBS: [&str; 23] = [
+const VERBS: [&str; 24] = [
+    "reference",
     "fires",
     "use",
     "used",
@@ -88,8 +89,10 @@ pub(super) fn when_clauses(text: &str, sentences: &[Span], quotations: &[Span]) 
         let unquoted = |word: &&str| !super::is_quoted(quotations, Span::of(word, text).start);
         let words: Vec<_> = prose::words(&text[positive]).filter(unquoted).collect();
         // In "Use `other` for this", the verb and the condition are not one marker.
-        let is_unbroken =
-            |(marker, _): &(Span, bool)| !quotations.iter().any(|quotation| marker.contains(quotation.start));
+        let is_unbroken = |(marker, _): &(Span, bool)| {
+            let next = quotations.partition_point(|quotation| quotation.start < marker.start);
+            quotations.get(next).is_none_or(|quotation| quotation.start >= marker.end)
+        };
         let is_first = sentences.first() == Some(sentence);
         let mut markers =
             (0..words.len()).filter_map(|index| marker_at(text, &words, index, is_first)).filter(is_unbroken);
@@ -132,7 +135,7 @@ fn marker_at(text: &str, words: &[&str], index: usize, in_first_sentence: bool) 
         || (opens_clause || names_skill)
             && is(next, &CONDITIONS)
             && (next > index + 1
-                || !is(index, &["run", "call", "read", "load", "apply"])
+                || !is(index, &["run", "call", "read", "load", "apply", "reference"])
                 || is(next, &CONDITIONS[5..]))
         || opens_clause && is(index, &["use"]) && (names_skill || is(next, &["on", "at", "as", "in", "with", "once"]));
     if has_condition {

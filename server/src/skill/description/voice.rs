@@ -3,7 +3,8 @@
 use crate::syntax::{Span, prose};
 
 /// After one of these, the rest of a sentence is the user's own words even without quotes.
-const REPORTED_SPEECH: [&str; 18] = [
+const REPORTED_SPEECH: [&str; 19] = [
+    "use for",
     "says",
     "say",
     "asks",
@@ -56,7 +57,9 @@ fn is_first_person(word: &str, previous: Option<&str>) -> bool {
         ["type", "phase", "part", "class", "level", "tier", "stage", "annex", "title", "schedule", "grade", "war"];
     match word.split(['\'', '’']).next().unwrap_or_default() {
         "I" => previous.is_none_or(|previous| !prose::is_one_of(previous, &NUMBERED) && previous != "do"),
-        "me" | "my" | "we" | "our" => true,
+        // "As we go" is an idiom.
+        "we" => previous != Some("as"),
+        "me" | "my" | "our" => true,
         // In the middle of a sentence a capital makes it a name, as in "My Drive".
         "My" | "We" | "Our" => previous.is_none(),
         _ => false,

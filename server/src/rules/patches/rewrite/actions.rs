@@ -92,7 +92,8 @@ impl<'a> Actions<'a> {
             if !(is_linked(previous) || follows_adverb) || !word.text.starts_with(char::is_lowercase) {
                 continue;
             }
-            let follows_verb = words[last_verb + 1..index].iter().all(|between| LINKS.contains(&between.text));
+            let follows_verb = previous.text == "then"
+                || words[last_verb + 1..index].iter().all(|between| LINKS.contains(&between.text));
             let next = words.get(index + 1).filter(|_| !word.has_comma).map(|next| next.text);
             match reading(word.text, next, form, follows_verb) {
                 Reading::Other => {}
@@ -118,7 +119,13 @@ impl<'a> Actions<'a> {
         let (_, verb) = self.verbs[0];
         // "Enables X" says what a skill makes possible, but "Enable X" is a job.
         verb.class != Class::Manner
-            || self.form == Form::Base && ["enable", "read", "get", "make", "produce", "handle"].contains(&verb.base)
+            || self.form == Form::Base
+                && ["enable", "read", "get", "make", "produce", "handle", "show", "perform"].contains(&verb.base)
+    }
+
+    /// Whether the verbs tell how the skill goes about its job, as in "routes X, triggers Y and returns Z".
+    pub fn is_procedure(&self) -> bool {
+        self.verbs[1..].iter().any(|(_, verb)| verb.class == Class::Manner)
     }
 
     /// The clause with its verbs in another form, starting in lower case.
@@ -132,7 +139,7 @@ impl<'a> Actions<'a> {
     pub fn as_choices(&self) -> Option<String> {
         let (last, _) = *self.verbs.last()?;
         let is_one_job = prose::has_any(self.clause, &["it", "them", "its", "their", "then", "result", "results"])
-            || self.verbs.iter().any(|(_, verb)| verb.class == Class::Manner)
+            || self.is_procedure()
             || self.verbs[1..]
                 .iter()
                 .any(|(span, _)| text::after_any(self.clause[span.end..].trim_start(), &["the"]).is_some());
@@ -173,7 +180,14 @@ fn opens_with_verb(words: &[Word], verb: Verb, form: Form) -> bool {
         let second = second.and_then(|word| Verb::in_form(word.text, form));
         return second.is_some_and(|second| verb.class != Class::MostlyNoun || second.class != Class::MostlyNoun);
     }
-    let is_compound = prose::is_one_of(next.text, COMPOUND_HEADS);
+    let is_title =
+        next.text.starts_with(char::is_uppercase) && ["ing", "tion", "ment"].iter().any(|end| next.text.ends_with(end));
+    let names_itself = !DETERMINERS.contains(&next.text)
+        && words
+            .windows(2)
+            .take(8)
+            .any(|pair| ["prompt", "skill", "tool", "agent"].contains(&pair[0].text) && pair[1].text == "that");
+    let is_compound = prose::is_one_of(next.text, COMPOUND_HEADS) || is_title || names_itself;
     let has_object = !PREPOSITIONS.contains(&next.text) && !is_compound;
     let is_adjective =
         ["able", "ible", "ive", "ful", "ent", "ust", "al", "ic"].iter().any(|end| next.text.ends_with(end));

@@ -177,9 +177,8 @@ fn trigger_sentence(
     wanted: usize,
     wording: Wording,
 ) -> Option<String> {
-    let mut usable: Vec<_> =
-        place.triggers.iter().filter(|trigger| !(wording.is_manual && trigger.is_speech())).collect();
-    usable.sort_by_key(|trigger| trigger.is_list());
+    let usable = place.triggers.iter().filter(|trigger| !(wording.is_manual && trigger.is_speech()));
+
     let (mut chosen, mut said): (Vec<Trigger>, _) = (Vec::new(), known.to_owned());
     for trigger in usable {
         let is_new = trigger.novelty(known) >= LEAST_NOVELTY && text::novelty(&trigger.text, &said) >= 0.3;

@@ -156,7 +156,14 @@ fn when_sentences(paragraph: &str, wording: Wording) -> Vec<String> {
     let directives = sentences.filter_map(|sentence| directive::directive(sentence, wording));
     let is_sound =
         |sentence: &String| sentence.starts_with("Use this ") && Description::new(sentence).first_person.is_empty();
-    directives.filter(is_sound).map(|sentence| text::closed(&sentence)).collect()
+    let claims_automatic_use = |sentence: &String| {
+        prose::has_any(sentence, &["whenever", "automatically", "proactively", "mentions", "even if"])
+    };
+    directives
+        .filter(is_sound)
+        .filter(|sentence| !(wording.is_manual && claims_automatic_use(sentence)))
+        .map(|sentence| text::closed(&sentence))
+        .collect()
 }
 
 /// An item without its explanation: what follows a dash or a colon, or closes it in brackets.

@@ -9,12 +9,16 @@ use crate::syntax::prose;
 const MOST_LOST: f32 = 0.33;
 const FEWEST_ITEMS: usize = 4;
 /// A description with more sentences or items than this is not prose.
-const MOST_PARTS: usize = 200;
+const MOST_SENTENCES: usize = 60;
+const MOST_ITEMS: usize = 200;
 
 /// Drops the sentences that add least, and none that holds a trigger or a boundary. Nothing, if that is not enough.
 pub(super) fn by_sentences(description: &str, limit: usize) -> Option<String> {
     let kept = without_sentences(description, limit, |sentence| {
-        holds_trigger(sentence) || lists_topics(sentence) || may_limit_scope(sentence)
+        holds_trigger(sentence)
+            || lists_topics(sentence)
+            || may_limit_scope(sentence)
+            || alone_names_something(sentence, description)
     });
     let loses_too_much = limit == LONG_LENGTH && text::novelty(description, &kept) > MOST_LOST;
     (text::length(&kept) <= limit && !loses_too_much).then_some(kept)
@@ -27,7 +31,7 @@ pub(super) fn by_sentences_and_items(description: &str, limit: usize) -> Option<
     }
     let kept = without_sentences(description, limit, holds_trigger);
     let mut sentences: Vec<_> = text::sentences(&kept).into_iter().map(str::to_owned).collect();
-    for _ in 0..MOST_PARTS {
+    for _ in 0..MOST_ITEMS {
         let joined = text::joined(&sentences);
         if text::length(&joined) <= limit {
             return Some(joined);
@@ -43,11 +47,15 @@ pub(super) fn by_sentences_and_items(description: &str, limit: usize) -> Option<
 fn without_sentences(description: &str, limit: usize, is_needed: impl Fn(&str) -> bool) -> String {
     let sentences = text::sentences(description);
     // In another language there is no telling which sentence says when.
-    if sentences.len() > MOST_PARTS || !crate::vocabulary::is_english(description) {
+    if sentences.len() > MOST_SENTENCES || !crate::vocabulary::is_english(description) {
         return description.to_owned();
     }
     let leans_back = |sentence: &&str| {
-        after_any(sentence, &["this", "these", "that", "those", "they", "then", "each", "both", "otherwise"]).is_some()
+        after_any(
+            sentence,
+            &["this", "these", "that", "those", "they", "then", "each", "both", "otherwise", "also", "it also"],
+        )
+        .is_some()
             && after_any(sentence, &["this skill"]).is_none()
     };
     let mut kept: Vec<_> = sentences
@@ -81,8 +89,21 @@ fn holds_trigger(sentence: &str) -> bool {
         || prose::has_any(
             sentence,
             &[
-                "trigger", "triggers", "keywords", "even if", "applies", "invoke", "invoked", "asks", "mentions",
-                "requests", "use",
+                "trigger",
+                "triggers",
+                "keywords",
+                "even if",
+                "applies",
+                "invoke",
+                "invoked",
+                "applicable",
+                "scenarios",
+                "useful",
+                "ideal",
+                "asks",
+                "mentions",
+                "requests",
+                "use",
             ],
         )
 }
@@ -90,8 +111,14 @@ fn holds_trigger(sentence: &str) -> bool {
 /// Whether a sentence may point to another skill, or state a condition of use.
 fn may_limit_scope(sentence: &str) -> bool {
     prose::has_any(sentence, &["owns", "upstream", "elsewhere", "see", "not", "read-only", "requires", "when", "if"])
-        || prose::has_any(sentence, &["skills", "other skill"])
+        || prose::has_any(sentence, &["only", "skills", "other skill"])
         || prose::quotations(sentence).len() >= 2
+}
+
+/// A product or a format that no other sentence names is a trigger too.
+fn alone_names_something(sentence: &str, description: &str) -> bool {
+    let mut names = prose::words(sentence).skip(1).filter(|word| word.starts_with(char::is_uppercase));
+    names.any(|name| description.matches(name).count() == sentence.matches(name).count())
 }
 
 fn lists_topics(sentence: &str) -> bool {

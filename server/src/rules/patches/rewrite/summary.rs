@@ -39,6 +39,25 @@ const HELPS: &[&str] = &[
     "how to",
 ];
 const COVERAGE: &[&str] = &["covers", "also covers", "it covers", "this skill covers", "topics include"];
+const WORK: &[&str] = &[
+    "development",
+    "analysis",
+    "review",
+    "optimization",
+    "exploration",
+    "generation",
+    "automation",
+    "management",
+    "testing",
+    "debugging",
+    "refactoring",
+    "migration",
+    "engineering",
+    "modeling",
+    "planning",
+    "conversion",
+    "monitoring",
+];
 /// Things that a user can need, and that take no article.
 const RESOURCES: &[&str] = &[
     "patterns",
@@ -72,6 +91,9 @@ pub(super) fn as_request(skill: &Skill, sentence: &str) -> Option<(String, usize
 fn clause_as_request(skill: &Skill, clause: &str) -> Option<(String, usize)> {
     let wording = Wording::of(skill);
     let helped = after_any(clause, HELPS);
+    if let Some(wanted) = after_any(clause, &["get"]).and_then(|wanted| resource_as_need(skill, wanted)) {
+        return Some((wanted, 1));
+    }
     if prose::has_any(
         &text::masked(helped.unwrap_or(clause)),
         &["you", "the user", "this skill", "and should", "and must", "and can", "and will"],
@@ -85,8 +107,9 @@ fn clause_as_request(skill: &Skill, clause: &str) -> Option<(String, usize)> {
     }
     if let Some((adverb, rest)) =
         clause.split_once(' ').filter(|(first, _)| first.ends_with("ly") && Verb::parse(first).is_none())
+        && let Some(actions) =
+            Actions::parse(rest).filter(|actions| actions.is_request() && actions.form != Form::Gerund)
     {
-        let actions = Actions::parse(rest).filter(|actions| actions.is_request() && actions.form != Form::Gerund)?;
         return Some((
             wording.request(&format!("{} {}", adverb.to_lowercase(), actions.as_choices()?)),
             actions.count(),
@@ -100,23 +123,44 @@ fn clause_as_request(skill: &Skill, clause: &str) -> Option<(String, usize)> {
         // One "-ing" word may be part of a name, as in "Writing style".
         Some(actions) if actions.form == Form::Gerund => (actions.count() > 1)
             .then(|| (format!("{} {}", wording.during(), text::uncapitalised(clause)), actions.count())),
+        Some(actions) if actions.is_request() && actions.is_procedure() => {
+            Some((wording.purpose(&actions.as_choices()?), actions.count()))
+        }
         Some(actions) if actions.is_request() => Some((wording.request(&actions.as_choices()?), actions.count())),
         Some(actions) => {
             let offer = after_any(clause, &["provides", "provide", "offers"]).filter(|_| actions.count() == 1)?;
             guide_as_activity(offer, wording)
                 .or_else(|| Some((format!("{} the user needs {offer}", wording.opening()), 1)))
         }
-        None => guide_as_activity(clause, wording).or_else(|| {
-            let head = prose::find_any(clause, RESOURCES)
-                .filter(|head| after_any(clause[head.end..].trim_start(), &["for", "on"]).is_some())?;
-            let is_noun_phrase = prose::words(&clause[..head.start]).count() <= 4
-                && !clause[..head.start].contains(',')
-                && !text::first_word(clause[..head.start].trim()).ends_with('s');
-            is_noun_phrase.then(|| {
-                (format!("{} the user needs {}", wording.opening(), material::in_running_case(skill, clause)), 1)
-            })
-        }),
+        None => guide_as_activity(clause, wording)
+            .or_else(|| Some((resource_as_need(skill, clause).or_else(|| work_as_purpose(skill, clause))?, 1))),
     }
+}
+
+/// "Patterns for pastry" is something that a user needs.
+fn resource_as_need(skill: &Skill, clause: &str) -> Option<String> {
+    let head = prose::find_any(clause, RESOURCES)
+        .filter(|head| after_any(clause[head.end..].trim_start(), &["for", "on"]).is_some())?;
+    let lead: Vec<_> = prose::words(&clause[..head.start]).collect();
+    let opens_with_verb = lead.len() > 1 && Verb::parse(lead[0]).is_some()
+        || lead.first().is_some_and(|first| first.ends_with('s') || first.eq_ignore_ascii_case("get"));
+    (lead.len() <= 4 && !opens_with_verb && !clause[..head.start].contains(',')).then(|| {
+        format!("{} the user needs {}", Wording::of(skill).opening(), material::in_running_case(skill, clause))
+    })
+}
+
+/// "Menu planning with seasonal produce" names the work itself.
+fn work_as_purpose(skill: &Skill, clause: &str) -> Option<String> {
+    let phrase: Vec<_> =
+        clause.split(' ').take_while(|word| !["for", "with", "using", "of", "in"].contains(word)).collect();
+    let has_verb = prose::words(clause).any(|word| {
+        text::SUBORDINATORS.contains(&word)
+            || Verb::in_form(word, Form::Third).is_some_and(|verb| verb.class == Class::Verb)
+    });
+    let opens_with_verb = phrase.len() > 2 && Verb::parse(phrase[0]).is_some() || phrase.first()?.ends_with('s');
+    let is_work = (2..=6).contains(&phrase.len()) && WORK.contains(phrase.last()?) && !phrase.concat().contains(',');
+    (is_work && !has_verb && !opens_with_verb)
+        .then(|| format!("Use this {} for {}", Wording::of(skill).noun, material::in_running_case(skill, clause)))
 }
 
 /// "A guide to scaling recipes" becomes "when scaling recipes".

@@ -100,6 +100,10 @@ fn a_summary_becomes_a_when_clause_without_being_said_twice() {
         This skill helps users to scale bread recipes. => Use this skill whenever the user asks to scale bread recipes.
         Weighing and scaling bread recipes. => Use this skill when weighing and scaling bread recipes.
         Writing style for recipe cards. => template
+        Get best practices for baking rye. => Use this skill whenever the user needs best practices for baking rye.
+        Weekly menu planning with seasonal produce. => Use this skill for weekly menu planning with seasonal produce.
+        Test Baking and Tasting prompt that lists cakes. => template
+        Routes orders, triggers bakes and tracks trays. => Use this skill to route orders, trigger bakes and track trays.
         Test kitchen inventory. => template
         Provides pastry ratios by weight. => Use this skill whenever the user needs pastry ratios by weight.
         Creates a script that weighs flour and prints labels. => template
@@ -119,6 +123,10 @@ fn triggers_come_from_the_authors_own_lists() {
         (
             "- **Scaling a cake** — any size\n- Converting [cups](a.md) (US only)\n- Halving a batch\n\nDo not use for:\n\n- Mixing drinks",
             "when scaling a cake, converting cups, or halving a batch.",
+        ),
+        (
+            "- User asks to weigh, sift, or swap flour\n- Halving a batch\n- User mentions cups",
+            "whenever the user asks to weigh, sift, or swap flour; when the user mentions cups; or when halving a batch.",
         ),
         (
             "Use it when the user wants to:\n\n- scale a cake,\n- sift sugar,\n- weigh flour.",
@@ -186,6 +194,28 @@ fn shortening_keeps_the_summary_the_triggers_and_the_boundary() {
     assert_eq!(shortened(&listing(20), 500)[0].level, FixLevel::Template);
     let short = shortened(&listing(40), 1024).remove(0).text;
     assert!(short.len() <= 1024 && short.ends_with("guests\", or \"halve it\"."), "{short}");
+}
+
+#[test]
+fn a_sentence_that_names_a_product_or_a_sibling_is_never_dropped() {
+    for needed in ["It reads Paprika exports.", "Drinks belong to bar-units."] {
+        let text =
+            format!("Converts recipes. Use this skill to scale, halve or double a recipe.{} {needed}", padding!());
+        assert!(first(&thin(&text), "long-description").ends_with(needed));
+    }
+}
+
+#[test]
+fn a_second_rewrite_finds_nothing_to_add() {
+    let section = "- Scaling a cake\n- Halving a batch\n- Doubling a stew\n- Weighing yeast\n- Pricing a menu";
+    for description in
+        ["I weigh rye flour.", "Weighs rye flour. Use when baking.", "Pastry ratios by weight.", "Helps with stuff."]
+    {
+        let skill = with_section(description, section);
+        let fix = fixes(&skill, |_| true).remove(0);
+        assert_eq!(fix.level, FixLevel::Unsafe, "{description}");
+        assert_eq!(fixes(&fix.applied_to(&skill).unwrap(), |_| true)[0].level, FixLevel::Template, "{description}");
+    }
 }
 
 #[test]

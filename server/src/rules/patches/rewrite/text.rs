@@ -1,5 +1,7 @@
 //! Small operations on the sentences of a description.
 
+use rustc_hash::FxHashSet;
+
 use crate::skill::description::Description;
 use crate::syntax::{Span, prose};
 use crate::vocabulary;
@@ -110,6 +112,6 @@ pub(super) fn is_boundary(sentence: &str) -> bool {
 
 /// The share of a text's distinctive words that another text lacks.
 pub(super) fn novelty(text: &str, known: &str) -> f32 {
-    let (stems, known) = (vocabulary::stems(text), vocabulary::stems(known));
-    stems.iter().filter(|stem| !known.contains(stem)).count() as f32 / stems.len().max(1) as f32
+    let (stems, known) = (vocabulary::stems(text), FxHashSet::from_iter(vocabulary::stems(known)));
+    stems.iter().filter(|stem| !known.contains(*stem)).count() as f32 / stems.len().max(1) as f32
 }

@@ -92,10 +92,6 @@ impl Trigger {
             known,
         )
     }
-
-    pub fn is_list(&self) -> bool {
-        text::comma_parts(&self.text).len() > 1
-    }
 }
 
 fn classified<'a>(item: &'a str, mask: &str, lead_in: &str) -> Option<(Kind, &'a str)> {
@@ -136,41 +132,37 @@ fn classified<'a>(item: &'a str, mask: &str, lead_in: &str) -> Option<(Kind, &'a
 
 /// "Use this skill whenever the user wants to A, B or C."
 pub(super) fn sentence(triggers: &[Trigger], wording: Wording) -> String {
-    let mut groups: Vec<(Kind, Vec<&Trigger>)> = Vec::new();
-    for trigger in triggers {
-        match groups.iter_mut().find(|(kind, _)| *kind == trigger.kind) {
-            Some((_, group)) => group.push(trigger),
-            None => groups.push((trigger.kind, vec![trigger])),
-        }
-    }
-    groups.sort_by_key(|(kind, _)| !matches!(kind, Kind::User(_)));
-    let opens_with_activity = groups.first().is_some_and(|(kind, _)| *kind == Kind::Activity);
-    let mut sentence = if opens_with_activity { wording.during() } else { wording.opening() };
-    for (index, (kind, group)) in groups.iter().enumerate() {
-        let link = match (index, kind) {
-            (0, Kind::User(lead)) => format!(" the user {lead}"),
-            (0, _) => String::new(),
-            (_, Kind::User(lead)) if index + 1 < groups.len() && matches!(groups[index + 1].0, Kind::User(_)) => {
-                format!(", {lead}")
+    let mut triggers: Vec<_> = triggers.iter().collect();
+    triggers.sort_by_key(|trigger| !matches!(trigger.kind, Kind::User(_)));
+    let is_uniform = triggers.iter().all(|trigger| trigger.kind == triggers[0].kind);
+    let mut previous = None;
+    let items = triggers.iter().map(|trigger| {
+        let previous = previous.replace(trigger.kind);
+        let when = if previous.is_some() { "when " } else { "" };
+        let lead = match (previous, trigger.kind) {
+            (Some(_), _) if is_uniform => String::new(),
+            (Some(Kind::User(_)), Kind::User(lead))
+                if triggers.iter().all(|other| matches!(other.kind, Kind::User(_))) =>
+            {
+                format!("{lead} ")
             }
-            (_, Kind::User(lead)) => format!(", or {lead}"),
-            _ => ", or when".to_owned(),
+            (_, Kind::User(lead)) => format!("{when}the user {lead} "),
+            (_, Kind::Topic) => format!("{when}the task involves "),
+            _ => when.to_owned(),
         };
-        let topic = if *kind == Kind::Topic { " the task involves" } else { "" };
-        sentence += &format!("{link}{topic} {}", listed(group));
-    }
-    text::closed(&sentence)
+        lead + &trigger.text
+    });
+    let opens_with_activity = triggers.first().is_some_and(|trigger| trigger.is_activity());
+    let opening = if opens_with_activity { wording.during() } else { wording.opening() };
+    text::closed(&format!("{opening} {}", listed(&items.collect::<Vec<_>>())))
 }
 
 /// The last comma, or semicolons, keep items apart that have an "or" or commas of their own.
-fn listed(group: &[&Trigger]) -> String {
-    let items: Vec<_> = group.iter().map(|trigger| trigger.text.as_str()).collect();
-    let separator = if group.iter().any(|trigger| trigger.is_list()) { "; " } else { ", " };
+fn listed(items: &[String]) -> String {
+    let separator = if items.iter().any(|item| text::comma_parts(item).len() > 1) { "; " } else { ", " };
+    let needs_comma = items.len() > 2 || items.iter().any(|item| item.contains(" or ") || item.contains(','));
     match items.split_last() {
-        Some((last, rest))
-            if rest.len() > 1
-                || !rest.is_empty() && items.iter().any(|item| item.contains(" or ") || item.contains(',')) =>
-        {
+        Some((last, rest)) if needs_comma && !rest.is_empty() => {
             format!("{}{separator}or {last}", rest.join(separator))
         }
         _ => items.join(" or "),

@@ -31,9 +31,14 @@ impl Wording {
     /// A when-clause for actions such as "scale a recipe".
     pub fn request(self, actions: &str) -> String {
         match self.is_manual {
-            true => format!("Use this {} to {actions}", self.noun),
+            true => self.purpose(actions),
             false => format!("{} the user asks to {actions}", self.opening()),
         }
+    }
+
+    /// The same without claiming that the user asks for each action.
+    pub fn purpose(self, actions: &str) -> String {
+        format!("Use this {} to {actions}", self.noun)
     }
 
     /// A sentence that this wording opened, made to follow another when-clause.
