@@ -10,6 +10,7 @@ mod ignored_key;
 mod invalid_compatibility;
 mod invalid_value;
 mod invalid_yaml;
+mod lone_carriage_return;
 mod malformed_fence;
 mod malformed_hooks;
 mod malformed_paths;
@@ -27,6 +28,7 @@ use super::engine::Rule;
 pub(super) static RULES: &[&Rule] = &[
     &missing_frontmatter::RULE,
     &byte_order_mark::RULE,
+    &lone_carriage_return::RULE,
     &displaced_frontmatter::RULE,
     &malformed_fence::RULE,
     &duplicate_key::RULE,
