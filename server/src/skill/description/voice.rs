@@ -1,5 +1,6 @@
 //! Who speaks in a description, and with which verb.
 
+use super::MAX_LENGTH;
 use crate::syntax::{Span, prose};
 
 /// After one of these, the rest of a sentence is the user's own words even without quotes.
@@ -32,13 +33,13 @@ pub(super) fn first_person(text: &str, sentences: &[Span], quotations: &[Span]) 
         for word in prose::words(sentence) {
             let span = Span::of(word, text);
             if is_first_person(word, previous) && !super::is_quoted(quotations, span.start) {
-                let lead = &sentence[..Span::of(word, sentence).start];
+                let lead = prose::before(sentence, Span::of(word, sentence).start, MAX_LENGTH);
                 let is_users = prose::find_any(lead, &REPORTED_SPEECH).is_some_and(|verb| {
                     // "asks me to" still speaks as the skill.
-                    !(word == "me" && lead[verb.end..].trim().is_empty()) && !starts_as_speaker(sentence)
+                    word != "me" || !lead[verb.end..].trim().is_empty()
                 });
                 let is_joined = text[..span.start].ends_with(['/', '-', '.']) || text[span.end..].starts_with('&');
-                if !is_users && !is_joined || starts_as_speaker(sentence) && !is_joined {
+                if !is_joined && (!is_users || starts_as_speaker(sentence)) {
                     spans.push(span);
                 }
             }

@@ -249,6 +249,9 @@ fn a_boundary_clears_the_collision_at_both_ends() {
         assert_eq!(rivals(&pair(name, sibling, "recipe-check", own), sibling).len(), 1);
         assert_eq!(rivals(&pair(name, sibling, "recipe-check", &fixed), sibling), []);
     }
+    let grader = format!("Grades a menu. {own}");
+    let fixed = first(&pair("recipe-check", own, "recipe-review", &grader), "colliding-description");
+    assert_eq!(fixed, format!("{own} Not for grading a menu; use recipe-review for that."));
 }
 
 #[test]
