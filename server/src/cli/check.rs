@@ -53,7 +53,17 @@ struct Outcome {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let batch = batch::run(&arguments.selection, |analysis, path| check(arguments, analysis, path))?;
+    let pass = || batch::run(&arguments.selection, |analysis, path| check(arguments, analysis, path));
+    let mut batch = pass()?;
+    // A fix to one skill can change its siblings' findings, so what is left is read from the disk again.
+    if arguments.fix
+        && !arguments.diff
+        && !batch.has_failures
+        && batch.results.iter().any(|outcome| outcome.fix_count > 0)
+    {
+        let first = std::mem::replace(&mut batch, pass()?);
+        batch.results.iter_mut().zip(first.results).for_each(|(second, first)| second.fix_count += first.fix_count);
+    }
     let outcomes = &batch.results;
     let outputs = outcomes.iter().map(|outcome| outcome.output.as_str());
     match arguments.format {

@@ -29,7 +29,9 @@ pub enum Stop {
     CallCap(usize),
     #[error("reached the cost cap of ${0}")]
     CostCap(f64),
-    #[error("claude CLI not found: {0}. Install Claude Code and log in, or set SKILL_OPTIMIZER_CLAUDE_BIN to its path")]
+    #[error(
+        "claude CLI not found: {0}. Install Claude Code and log in, or set SKILL_OPTIMIZER_CLAUDE_BIN (in an editor, claudePath) to its path"
+    )]
     NotFound(String),
     #[error("cannot start claude: {0}")]
     CannotStart(String),

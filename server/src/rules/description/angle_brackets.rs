@@ -44,7 +44,11 @@ fn check(skill: &Skill, description: &Description, findings: &mut Findings) {
 }
 
 fn in_words(text: &str, found: &Captures<'_>) -> String {
-    let Some(sign) = found.name("sign") else { return format!("{}{}", &found["gap"], &found["tag"]) };
+    let Some(sign) = found.name("sign") else {
+        let follows_word = text[..found.get(0).map_or(0, |whole| whole.start())].ends_with(char::is_alphanumeric);
+        let is_generic_type = follows_word && found["gap"].is_empty() && found["tag"].starts_with(char::is_uppercase);
+        return format!("{}{}", if is_generic_type { " of " } else { &found["gap"] }, &found["tag"]);
+    };
     let is_amount = text[sign.end()..].starts_with(|c: char| c.is_ascii_digit() || matches!(c, '$' | '€' | '£' | '~'));
     let word = match sign.as_str().trim() {
         ">" if is_amount => "over",
@@ -76,6 +80,7 @@ mod tests {
             "description: Turns cups->grams (<5 g, Python >=3.9).",
             "cups → grams (under 5 g, Python at least 3.9).",
         );
+        assert_fixed(&RULE, "description: Sorts a List<String> of cups.", "a List of String of cups.");
         assert_flags(&RULE, "description: Builds <recipe-card> pages.", &["<recipe-card>"]);
     }
 }

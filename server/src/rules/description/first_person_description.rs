@@ -25,6 +25,8 @@ fn check(skill: &Skill, description: &Description, findings: &mut Findings) {
                 &description.text[word]
             ),
         )
+        // No model reads the description of a manual-only skill in Claude Code.
+        .impact(if skill.is_manual_only() { Impact::Costly } else { RULE.impact })
         .deduct(Category::Description, 20)
         .cap(Category::Description, 40)
         .fix(|skill| rewrite::fixes(skill, |new| new.first_person.is_empty()));

@@ -10,7 +10,7 @@ pub(crate) static RULE: Rule = Rule {
     impact: Impact::Costly,
     fix: FixLevel::Unsafe,
     scope: Scope::Skills,
-    bad: "description: Use when the message contains /recipe-units. Runs the parse, convert and round pipeline.",
+    bad: "description: Use when the message contains /recipe-units. Runs the parse, convert and round pipeline.\n\n## When to use\n\n- The user wants a recipe in grams\n- The user wants to double a recipe\n- The user wants to halve a recipe",
     good: "description: Converts recipes. Use this skill whenever the user types /recipe-units or asks to scale a recipe.",
     check: Check::Description(check),
 };
@@ -49,11 +49,12 @@ fn check(skill: &Skill, description: &Description, findings: &mut Findings) {
         )
         .deduct(Category::Description, 20)
         .fix(|skill| {
-            let manual =
-                Fix::rewrite("Make the skill manual only", [skill.source.set_yaml("disable-model-invocation", "true")]);
+            let manual = Fix::template(
+                "Make the skill manual only",
+                [skill.source.set_yaml("disable-model-invocation", "true")],
+            );
             let mut fixes = rewrite::fixes(skill, |new| sole_trigger(skill, new).is_none());
             fixes.push(manual);
-            fixes.sort_by_key(|fix| fix.level);
             fixes
         });
 }
@@ -80,6 +81,6 @@ mod tests {
     #[test]
     fn the_command_is_underlined() {
         assert_flags(&RULE, RULE.bad, &["/recipe-units"]);
-        assert_quiet(&RULE, &[&format!("{}\ndisable-model-invocation: true", RULE.bad)]);
+        assert_quiet(&RULE, &[&format!("disable-model-invocation: true\n{}", RULE.bad)]);
     }
 }
