@@ -140,6 +140,7 @@ fn is_excused(skill: &Skill, mention: &Mention) -> bool {
         .any(|word| word != skill.name() && skill.surroundings.library.named(word).next().is_some());
     prose::has_any(near, &NOT_OURS)
         || prose::has_any(next, &["exists", "if", "optional"])
+        || lead.trim_end_matches(['`', ' ', '\r', '\n']).ends_with("'s")
         || names_other_skill
         || is_about_skills(skill)
 }
@@ -200,6 +201,7 @@ mod tests {
                 "Save it to `assets/menu.png`.\n==> assets/logo.png <==\n",
                 "Read `references/<oven>.md` or `references/{oven}.md`.",
                 "Run `scripts/build.sh` in the project.",
+                "It follows `ovens`'s `references/gas.md`.",
                 "Link it as [title](url), [site](https://example.com/a.md) or [top](#top).",
                 "See [gas](references/gas%20ovens.md).\n==> references/gas ovens.md <==\n",
                 "```markdown\n[a](missing.md)\n```",
