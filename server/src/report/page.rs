@@ -5,6 +5,7 @@ use std::fmt::Write;
 use anstream::adapter::strip_str;
 use askama::Template;
 
+use super::chart::Chart;
 use super::escape::code_parts;
 use super::{markdown_text, terminal_line};
 use crate::syntax::secrets;
@@ -28,6 +29,7 @@ pub(super) enum Block {
     Code(String),
     /// Already styled for a terminal.
     Styled(String),
+    Chart(Chart),
 }
 
 impl Page {
@@ -56,6 +58,10 @@ impl Page {
         self.push(Block::Paragraph(text.into()));
     }
 
+    pub(super) fn table<const N: usize>(&mut self, header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) {
+        self.push(Block::Table(std::iter::once(header.map(str::to_owned)).chain(rows).map(Vec::from).collect()));
+    }
+
     /// With colours, which the output stream strips unless it is a terminal.
     pub fn text(&self) -> String {
         let lines = |items: &mut dyn Iterator<Item = &str>, lead: &str| {
@@ -71,6 +77,7 @@ impl Page {
             Block::Table(rows) => aligned(rows),
             Block::Code(code) => lines(&mut code.lines(), "    "),
             Block::Styled(text) => text.trim_end().to_owned(),
+            Block::Chart(_) => String::new(),
         })
     }
 
@@ -91,6 +98,7 @@ impl Page {
             }
             Block::Code(code) => fenced(code),
             Block::Styled(text) => fenced(&strip_str(text).to_string()),
+            Block::Chart(_) => String::new(),
         })
     }
 
@@ -100,7 +108,7 @@ impl Page {
     }
 
     fn rendered(&self, render: impl Fn(&Block) -> String) -> String {
-        self.blocks.iter().map(render).collect::<Vec<_>>().join("\n\n") + "\n"
+        self.blocks.iter().map(render).filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n"
     }
 }
 

@@ -1,0 +1,1 @@
+//! Each signal, with the cases where it must not fire.
