@@ -176,7 +176,7 @@ fn evidence_lines(item: &Item) -> Vec<String> {
 pub(super) fn shortened(mut lines: Vec<String>) -> Vec<String> {
     if lines.len() > EVIDENCE_SHOWN + 1 {
         let more = lines.drain(EVIDENCE_SHOWN..).count();
-        lines.push(format!("and {more} more, which the JSON report lists"));
+        lines.push(format!("and {more} more"));
     }
     lines
 }

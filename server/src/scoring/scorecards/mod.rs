@@ -82,6 +82,6 @@ impl Scorecard {
 }
 
 /// To a number of decimals, and never negative zero.
-pub(super) fn rounded(value: f64, decimals: i32) -> f64 {
+pub fn rounded(value: f64, decimals: i32) -> f64 {
     (value * 10f64.powi(decimals)).round() / 10f64.powi(decimals) + 0.0
 }

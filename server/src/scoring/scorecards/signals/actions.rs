@@ -60,7 +60,11 @@ impl Actions {
         let is_risky = |passage: &&Passage| {
             passage.kind != Some(BlockKind::Table)
                 && !passage.has(Cue::Prohibition)
-                && passage.orders(Cue::Risky).next().is_some()
+                && passage.orders(Cue::Risky).any(|verb| {
+                    !["push back", "push notification", "pay attention"]
+                        .iter()
+                        .any(|idiom| passage.plain[verb.start..].starts_with(idiom))
+                })
         };
         let risky = signals.own_passages().filter(is_risky).map(|passage| passage.span);
         let bad_examples = signals.skill.body.examples.labelled.iter().filter(|example| !example.label.is_good);

@@ -51,7 +51,7 @@ const LISTS: [(Cue, &str); 25] = [
          as mentioned, as previously mentioned, as stated above, at the end of the day, in this section, \
          this section describes, this section explains, this section covers, generally speaking, basically, \
          keep in mind, bear in mind, all things considered, as a matter of fact, that being said, in today's, \
-         first and foremost, last but not least, lorem ipsum, 说白了, 换句话说, 综上",
+         first and foremost, last but not least, lorem ipsum dolor, 说白了, 换句话说, 综上",
     ),
     (Cue::Rule, "must, never, always, do not, don't"),
     (Cue::Prohibition, "never, do not, don't, must not, avoid, forbidden, prohibited, not allowed"),
@@ -107,7 +107,7 @@ const LISTS: [(Cue, &str); 25] = [
     (
         Cue::Boast,
         "the fastest, the most powerful, the most popular, the most accurate, best-in-class, world-class, \
-         industry-leading, state-of-the-art, cutting-edge, studies show, research shows, proven to, unmatched, \
+         industry-leading, state-of-the-art, cutting-edge, studies show, research shows, proven to, \
          revolutionary, battle-tested",
     ),
     (
@@ -121,7 +121,7 @@ const LISTS: [(Cue, &str); 25] = [
          according to, source*, measured, benchmark*, et al, e.g, example, target*, aim, goal, if, when, threshold, http*",
     ),
     (Cue::SecondPerson, "you should, you can, you need"),
-    (Cue::Input, "input*, argument*, parameter*, prerequisite*, given, requires, provided"),
+    (Cue::Input, "input*, argument*, parameter*, prerequisite*"),
     (Cue::Output, "output*, produce*, return*, deliver*, result*, report, save*, write*"),
     (Cue::Artefact, "report, checklist, table, file, summary, plan, document, diagram, json, csv, markdown"),
     (

@@ -28,7 +28,7 @@ use crate::skill::body::sections::Role;
 use crate::syntax::{Source, Span, prose};
 
 /// Up to this many words a fault counts whole. In a longer body it counts in proportion.
-const USUAL_WORDS: f64 = 500.0;
+const USUAL_WORDS: f64 = 750.0;
 
 pub struct Signals<'a> {
     pub(super) analysis: &'a Analysis,
@@ -139,11 +139,6 @@ impl<'a> Signals<'a> {
             self.credits("speaks of a failure or an example", is_telling),
         ];
         parts.concat()
-    }
-
-    /// Whether a credit's own text names anything in particular.
-    pub fn is_specific(text: &str) -> bool {
-        passages::is_specific(text)
     }
 
     /// A count of faults, as it would be in a body of the usual length.

@@ -58,10 +58,21 @@ fn pieces(source: &Source, block: &Block) -> impl Iterator<Item = Span> {
     pieces.into_iter()
 }
 
+fn opens_clause(plain: &str, hit: Span) -> bool {
+    let lead = prose::before(plain, hit.start, 24).trim_end();
+    !lead.contains(char::is_alphabetic)
+        || lead.ends_with([',', ':', ';', '—', '–', '→', '|', '(', '.'])
+        || [" then", " and", " -"].iter().any(|link| lead.ends_with(link))
+}
+
 impl Passage {
     fn new(skill: &Skill, span: Span, block: Span, kind: Option<BlockKind>) -> Self {
         let plain = plain(&skill.text()[span]);
-        let hits = cues::find(&plain);
+        let mut hits = cues::find(&plain);
+        // Inside a clause these have another sense, as in "too long to summarise".
+        const ONLY_OPENING: [&str; 6] =
+            ["consider", "you could", "basically", "to summarize", "to summarise", "in this section"];
+        hits.retain(|(_, hit)| !ONLY_OPENING.contains(&&plain[*hit]) || opens_clause(&plain, *hit));
         Self {
             word_count: word_count(&plain),
             is_bad_example: !skill.is_instruction(span.start),
@@ -86,12 +97,7 @@ impl Passage {
 
     /// The hits that open the passage or one of its clauses, where a verb is an order.
     pub fn orders(&self, cue: Cue) -> impl Iterator<Item = Span> {
-        self.hits(cue).filter(|hit| {
-            let lead = prose::before(&self.plain, hit.start, 24).trim_end();
-            !lead.contains(char::is_alphabetic)
-                || lead.ends_with([',', ':', ';', '—', '–', '→', '|', '(', '.'])
-                || [" then", " and", " - "].iter().any(|link| lead.ends_with(link.trim_end()))
-        })
+        self.hits(cue).filter(|hit| opens_clause(&self.plain, *hit))
     }
 
     pub fn is_sentence(&self) -> bool {

@@ -7,7 +7,6 @@ use regex::Regex;
 use super::passages::{Passage, is_specific};
 use super::{Cue, Effect, Evidence, Signals};
 use crate::syntax::markdown::{BlockKind, Marker};
-use crate::syntax::prose;
 
 const LONG_SENTENCE_WORDS: usize = 40;
 const LONG_PARAGRAPH_WORDS: usize = 120;
@@ -47,17 +46,14 @@ impl Wording {
         };
         let (reasoned_rules, bare_rules) = rules(signals).partition(|rule| rule.effect == Effect::Credit);
         Self {
-            hedges: phrases(signals, Cue::Hedge, "hedge", |passage, word| {
-                word != "consider" || passage.orders(Cue::Hedge).next().is_some()
-            }),
+            hedges: phrases(signals, Cue::Hedge, "hedge", |_, _| true),
             filler: phrases(signals, Cue::Filler, "filler", |_, _| true),
             unbounded: phrases(signals, Cue::Unbounded, "unbounded word", is_unbounded),
             unclear: [phrases(signals, Cue::Unclear, "no criterion for", has_no_criterion), bare_pronouns(signals)]
                 .concat(),
             second_person: phrases(signals, Cue::SecondPerson, "not imperative", |passage, word| {
                 // "If you need the totals" states a condition and gives no order.
-                let lead = passage.plain.split(word).next().and_then(|lead| lead.split_whitespace().next_back());
-                !lead.is_some_and(|lead| prose::is_one_of(lead, &["if", "when", "what", "unless", "until", "whether"]))
+                word == "you should" || passage.orders(Cue::SecondPerson).next().is_some()
             }),
             unsourced_claims: signals
                 .own_passages()

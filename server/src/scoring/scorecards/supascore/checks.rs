@@ -101,7 +101,7 @@ fn sources(signals: &Signals, least: usize) -> Outcome {
 fn source_types(signals: &Signals) -> Outcome {
     let mut seen = rustc_hash::FxHashSet::default();
     let firsts = signals.citations().iter().filter(|citation| seen.insert(citation.source_type));
-    signals.needs(2, &firsts.map(|citation| citation.evidence.clone()).collect::<Vec<_>>(), "types of source")
+    signals.needs(2, &firsts.map(|citation| citation.evidence.clone()).collect::<Vec<_>>(), "distinct types of source")
 }
 
 fn source_spread(signals: &Signals) -> Outcome {

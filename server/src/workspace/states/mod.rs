@@ -1,0 +1,218 @@
+//! Reads a version of a skill into memory, from a folder, a git revision or a `.skill` archive. Nothing is written.
+
+mod archive;
+mod folder;
+mod git;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use super::discover::SKIPPED_FOLDERS;
+use super::{Loader, absolute, locate};
+use crate::scoring::Analysis;
+use crate::scoring::compare::{State, StateFiles};
+use crate::skill::{Bundle, Files, Kind, Library, Location, Skill, Surroundings};
+use crate::syntax::MAX_FILE_BYTES;
+use crate::syntax::frontmatter::Frontmatter;
+
+const MAX_STATE_BYTES: u64 = 100_000_000;
+const TOO_LARGE: &str = "its files add up to more than the limit of 100 MB";
+
+/// The files of one version, not yet analysed.
+pub struct Snapshot {
+    pub label: String,
+    pub files: StateFiles,
+    /// The folder that it is in, or would be in if it were unpacked or checked out.
+    folder: PathBuf,
+    origin: Origin,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Origin {
+    Folder,
+    Revision,
+    Archive,
+}
+
+impl Snapshot {
+    /// From a skill's folder, its `SKILL.md` or an archive.
+    pub fn of_path(path: &Path) -> Result<Self> {
+        let label = path.display().to_string();
+        let read = || {
+            let is_file = path.metadata().map_err(|error| anyhow!("{error}; {OTHER_SOURCES}"))?.is_file();
+            if is_file && path.extension().is_some_and(|extension| extension == "skill" || extension == "zip") {
+                let (name, files) = archive::read(path)?;
+                return Self::new(&label, files, absolute(path).with_file_name(name), Origin::Archive);
+            }
+            let folder = skill_folder(path)?;
+            Self::new(&label, folder::read(&folder)?, folder, Origin::Folder)
+        };
+        read().with_context(|| label.clone())
+    }
+
+    /// From what a commit holds at a skill's path, which need not exist any more.
+    pub fn of_revision(path: &Path, revision: &str) -> Result<Self> {
+        let read = || {
+            let folder = skill_folder(path)?;
+            let (commit, files) = git::read(&folder, revision)?;
+            Self::new(&format!("{} at {revision} ({commit})", path.display()), files, folder, Origin::Revision)
+        };
+        read().with_context(|| format!("{} at {revision}", path.display()))
+    }
+
+    /// Takes an editor's text in place of the saved `SKILL.md`.
+    pub fn with_text(mut self, text: &str) -> Self {
+        if let Some(name) = self.skill_file().map(str::to_owned) {
+            self.files.insert(name, text.as_bytes().into());
+        }
+        self
+    }
+
+    fn new(label: &str, mut files: StateFiles, folder: PathBuf, origin: Origin) -> Result<Self> {
+        files.retain(|path, _| !is_dropped(path));
+        let snapshot = Self { label: label.to_owned(), files, folder, origin };
+        snapshot.text()?;
+        Ok(snapshot)
+    }
+
+    fn skill_file(&self) -> Option<&str> {
+        self.files.keys().find(|path| path.eq_ignore_ascii_case("SKILL.md")).map(String::as_str)
+    }
+
+    fn text(&self) -> Result<&str> {
+        let name = self.skill_file().ok_or_else(no_skill_file)?;
+        str::from_utf8(&self.files[name])
+            .map_err(|_| anyhow!("{name} is not UTF-8; save it as UTF-8, which is what agents read"))
+    }
+
+    fn declared_name(&self) -> Option<String> {
+        Some(Frontmatter::parse(self.text().ok()?).ok()?.text("name")?.to_owned())
+    }
+
+    /// Analyses it on its own.
+    pub fn into_state(self, loader: &Loader) -> Result<State> {
+        let surroundings = self.surroundings(loader)?;
+        self.analysed(&surroundings, StateFiles::new())
+    }
+
+    fn surroundings(&self, loader: &Loader) -> Result<Arc<Surroundings>> {
+        let path = self.folder.join(self.skill_file().unwrap_or_default());
+        if self.origin != Origin::Archive {
+            return Ok(loader.surroundings(locate(&path).context("the path cannot hold a skill")?));
+        }
+        // Whatever lies beside an archive is no sibling of the skill inside it.
+        let location = Location::new(path, Kind::Skill, self.folder.clone());
+        let (bundle, library) = (bundle(StateFiles::new(), &self.folder), Library::new(Vec::new(), Vec::new()));
+        Ok(Arc::new(Surroundings { targets: location.default_targets(), location, bundle, library: Arc::new(library) }))
+    }
+
+    fn has_unknown_evals(&self) -> bool {
+        self.origin == Origin::Archive && !self.files.keys().any(|path| is_eval(path))
+    }
+
+    /// The other state's evals stand in for those that packaging dropped.
+    fn evals_from(&self, other: &Self) -> StateFiles {
+        let evals = other.files.iter().filter(|(path, _)| self.has_unknown_evals() && is_eval(path));
+        evals.map(|(path, bytes)| (path.clone(), Arc::clone(bytes))).collect()
+    }
+
+    fn analysed(self, around: &Surroundings, mut files: StateFiles) -> Result<State> {
+        files.extend(self.files.clone());
+        let mut surroundings = Surroundings { bundle: bundle(files, around.location.directory()), ..around.clone() };
+        surroundings.location.path.set_file_name(self.skill_file().unwrap_or_default());
+        let skill =
+            Skill::parse(self.text()?.to_owned(), Arc::new(surroundings)).with_context(|| self.label.clone())?;
+        let analysis = Analysis::new(skill);
+        if let Some(rule) = analysis.failed_rules.first() {
+            bail!("{}: the rule {rule} failed, so its scores would be wrong", self.label);
+        }
+        let (has_unknown_evals, is_revision) = (self.has_unknown_evals(), self.origin == Origin::Revision);
+        Ok(State { label: self.label, files: self.files, analysis, has_unknown_evals, is_revision })
+    }
+}
+
+/// Analyses two versions as if each in turn lay in the same folder, so that only their files can differ.
+pub fn pair_of_states(a: Snapshot, mut b: Snapshot, loader: &Loader) -> Result<[State; 2]> {
+    if (a.origin, b.origin) == (Origin::Revision, Origin::Folder) {
+        // No commit can hold what git ignores, so it is no change.
+        for path in git::ignored(&b.folder)? {
+            if !a.files.contains_key(&path) && b.skill_file() != Some(&path) {
+                b.files.remove(&path);
+            }
+        }
+    }
+    let names = [&a, &b].map(Snapshot::declared_name);
+    if a.folder != b.folder && names.iter().all(Option::is_some) && names[0] != names[1] {
+        return Ok([a.into_state(loader)?, b.into_state(loader)?]);
+    }
+    // The skill's real home is a folder that bears its name, where the other may be a copy called `old`.
+    let is_home = |snapshot: &Snapshot| {
+        (names.iter().flatten().any(|name| snapshot.folder.ends_with(name)), snapshot.origin != Origin::Archive)
+    };
+    let surroundings = if is_home(&a) > is_home(&b) { &a } else { &b }.surroundings(loader)?;
+    let (evals_for_a, evals_for_b) = (a.evals_from(&b), b.evals_from(&a));
+    Ok([a.analysed(&surroundings, evals_for_a)?, b.analysed(&surroundings, evals_for_b)?])
+}
+
+const OTHER_SOURCES: &str = "an earlier version may be in git history (--rev) or in a .skill file";
+
+fn no_skill_file() -> anyhow::Error {
+    anyhow!("it holds no SKILL.md; {OTHER_SOURCES}")
+}
+
+fn skill_folder(path: &Path) -> Result<PathBuf> {
+    let path = absolute(path);
+    if path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("SKILL.md")) && !path.is_dir() {
+        return Ok(path.parent().unwrap_or(&path).to_owned());
+    }
+    ensure!(
+        !path.is_file(),
+        "it is neither a SKILL.md nor a skill's folder, and an archive takes no revision and must end in .skill"
+    );
+    Ok(path)
+}
+
+/// What packaging drops at any depth.
+fn is_dropped(path: &str) -> bool {
+    path.ends_with(".pyc") || path.split('/').any(|part| SKIPPED_FOLDERS.contains(&part) || part == ".DS_Store")
+}
+
+fn is_eval(path: &str) -> bool {
+    path.starts_with("evals/")
+}
+
+fn bundle(files: StateFiles, home: &Path) -> Bundle {
+    let is_own = |path: &&String| {
+        let mut folders = path.match_indices('/').map(|(end, _)| format!("{}/SKILL.md", &path[..end]));
+        !path.eq_ignore_ascii_case("SKILL.md")
+            && folders.find(|nested| files.contains_key(nested)).is_none_or(|nested| nested == **path)
+    };
+    Bundle::new(files.keys().filter(is_own).cloned().collect(), Arc::new(InMemory { files, home: home.to_owned() }))
+}
+
+struct InMemory {
+    files: StateFiles,
+    /// Where paths that a snapshot never holds are looked up.
+    home: PathBuf,
+}
+
+impl Files for InMemory {
+    fn read(&self, path: &str) -> Option<String> {
+        String::from_utf8(self.files.get(path).filter(|bytes| bytes.len() <= MAX_FILE_BYTES)?.to_vec()).ok()
+    }
+
+    fn size(&self, path: &str) -> u64 {
+        self.files.get(path).map_or(0, |bytes| bytes.len() as u64)
+    }
+
+    fn exists(&self, path: &str) -> bool {
+        if path.starts_with("..") || is_dropped(path) {
+            return Path::new(path).is_relative() && self.home.join(path).exists();
+        }
+        let folder = format!("{path}/");
+        self.files.contains_key(path)
+            || self.files.range(folder.clone()..).next().is_some_and(|(next, _)| next.starts_with(&folder))
+    }
+}
