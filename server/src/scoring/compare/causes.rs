@@ -74,7 +74,7 @@ impl<'a> Tracer<'a> {
     pub fn cause(&self, evidence: &Evidence, is_added: bool) -> Cause {
         let side = usize::from(is_added);
         let holding = self.holding(evidence, side);
-        let hunk = holding.unwrap_or_else(|| self.likeliest(evidence));
+        let hunk = holding.unwrap_or_else(|| self.likeliest(evidence, side));
         let source = &self.states[side].analysis.skill.source;
         let row =
             evidence.line.filter(|_| holding.is_some()).map_or(self.hunks[hunk].rows[side].start, |line| line - 1);
@@ -94,10 +94,7 @@ impl<'a> Tracer<'a> {
 
     /// Why a gain is not real, if it is not.
     pub fn inflation(&self, causes: &[Cause]) -> Option<&'static str> {
-        // What is merely no longer absent stands or falls with the text that supplied it.
-        let has_placed = causes.iter().any(|cause| cause.is_in_hunk);
-        let reasons: Vec<_> =
-            causes.iter().filter(|cause| cause.is_in_hunk || !has_placed).map(|cause| self.flaw(cause)).collect();
+        let reasons: Vec<_> = telling(causes).map(|cause| self.flaw(cause)).collect();
         let flawed = reasons.iter().flatten().count();
         reasons.iter().flatten().next().copied().filter(|_| 2 * flawed >= reasons.len())
     }
@@ -141,18 +138,30 @@ impl<'a> Tracer<'a> {
         Some(first + near.position(|hunk| !hunk.rows[side].is_empty())?)
     }
 
-    /// For evidence in unchanged text: the file that it names, a hunk with the same words, or the largest hunk.
-    fn likeliest(&self, evidence: &Evidence) -> usize {
+    /// For evidence in unchanged text: the file that it names, a hunk beside it or with its words, or the largest.
+    fn likeliest(&self, evidence: &Evidence, side: usize) -> usize {
         let opening = prose::after(evidence.quote.trim_end_matches('…'), 0, 30);
         let rank = |hunk: &Hunk| {
             let name = file_name(&hunk.file);
             let is_named = name != "SKILL.md" && (evidence.quote.contains(name) || evidence.note.contains(name));
             let needle = if opening.is_empty() { file_name(&evidence.file) } else { opening };
             let is_quoted = hunk.lines.iter().flatten().any(|line| line.contains(needle));
-            (is_named, is_quoted, hunk.file == evidence.file, hunk.size())
+            let rows = &hunk.rows[side];
+            let is_beside = hunk.file == evidence.file
+                && evidence
+                    .line
+                    .zip(evidence.end_line)
+                    .is_some_and(|(line, end)| rows.start <= end + 1 && line <= rows.end + 2);
+            (is_named, is_beside, is_quoted, hunk.file == evidence.file, hunk.size())
         };
         (0..self.hunks.len()).rev().max_by_key(|index| rank(&self.hunks[*index])).unwrap_or_default()
     }
+}
+
+/// The causes that lie in a hunk, if any do. What is merely no longer absent stands or falls with them.
+pub(super) fn telling(causes: &[Cause]) -> impl Iterator<Item = &Cause> {
+    let has_placed = causes.iter().any(|cause| cause.is_in_hunk);
+    causes.iter().filter(move |cause| cause.is_in_hunk || !has_placed)
 }
 
 /// The evidence of each kind that has become more numerous, without what the other state has too.

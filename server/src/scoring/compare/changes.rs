@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::TOP_GAIN;
 use super::assessment::Movement;
-use super::causes::{Cause, Tracer};
+use super::causes::{Cause, Tracer, telling};
 use crate::scoring::scorecards::{Definition, Item};
 
 pub struct Row {
@@ -130,8 +130,8 @@ pub(super) fn trade_offs(rows: &[Row]) -> Vec<TradeOff> {
     let trade_off = |(loss, fallen): (usize, &Row)| {
         let gains = criteria().filter(|(_, risen)| risen.earned() >= fallen.delta.map(i32::abs));
         let pairs = gains.filter_map(|(gain, risen)| {
-            let cause =
-                fallen.causes.iter().find(|cause| risen.causes.iter().any(|other| other.section == cause.section))?;
+            let cause = telling(&fallen.causes)
+                .find(|cause| telling(&risen.causes).any(|other| other.section == cause.section))?;
             Some(TradeOff {
                 gain,
                 loss,

@@ -140,7 +140,7 @@ impl<'a> Comparison<'a> {
                 .into();
         }
         if let Some(worst) = self.regressions.first() {
-            return format!("{}. {} regressed: {}", worst.item.fix, worst.item.title, worst.cause);
+            return format!("{}. The worst regression is “{}”: {}", worst.item.fix, worst.item.title, worst.cause);
         }
         if let Some(first) = self.removed.first() {
             return format!("Restore what was removed, unless it was wrong. In A it starts at {first}");
@@ -149,7 +149,7 @@ impl<'a> Comparison<'a> {
             return "Run `skill-lsp eval` on both versions: only that shows whether the new description triggers better.".into();
         }
         match self.gaps().first().and_then(|item| Some((item.definition, item.main_evidence()?))) {
-            Some((item, evidence)) => format!("{}. {} falls short: {evidence}", item.fix, item.title),
+            Some((item, evidence)) => format!("{}. The first gap to close is “{}”: {evidence}", item.fix, item.title),
             None => "The files have no gap left. Run `skill-lsp bench` to see whether the skill helps.".into(),
         }
     }

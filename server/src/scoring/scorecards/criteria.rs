@@ -56,7 +56,7 @@ static CRITERIA: [Definition; 10] = [
         ("criteria.precision", "Precision", Proxy),
         "Can its demands be tested? 10: numeric limits, named outputs, testable criteria. 7: a few unbounded words. \
          4: vague all through. 1: nothing measurable.",
-        "Replace words such as some and appropriate with a number or a test",
+        "Give limits as numbers, in place of words such as “some” and “appropriate”",
         precision,
     ),
     criterion(
@@ -163,7 +163,10 @@ fn foundation(signals: &Signals) -> Outcome {
     let (reasoned, bare) = (wording.reasoned_rules.len() as f64, wording.bare_rules.len() as f64);
     let share = (1.5 * reasoned + 4.0) / (reasoned + bare + 6.0);
     let tally = Tally::new(signals, (1.0 + 9.0 * share).round() as usize)
-        .note(format!("rules with a reason: {reasoned} of {}", reasoned + bare))
+        .note(match reasoned + bare {
+            0.0 => "it states no rule, which scores 7".to_owned(),
+            count => format!("rules with a reason: {reasoned} of {count}"),
+        })
         .show(&wording.bare_rules)
         .show(&wording.reasoned_rules);
     signals.if_written(signals.in_english(tally.out_of_ten()))

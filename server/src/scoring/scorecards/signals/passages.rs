@@ -62,7 +62,7 @@ fn opens_clause(plain: &str, hit: Span) -> bool {
     let lead = prose::before(plain, hit.start, 24).trim_end();
     !lead.contains(char::is_alphabetic)
         || lead.ends_with([',', ':', ';', '—', '–', '→', '|', '(', '.'])
-        || [" then", " and", " -"].iter().any(|link| lead.ends_with(link))
+        || matches!(lead.rsplit(' ').next(), Some("then" | "and" | "-"))
 }
 
 impl Passage {

@@ -120,8 +120,16 @@ fn entries(document: Document, heading: &Heading) -> Vec<Span> {
     entries.retain(|entry| {
         let text = &source.text[*entry];
         placeholders::find_in(text).is_empty()
+            && !is_stand_in(text)
             && is_specific(text)
             && (prose::words(text).nth(1).is_some() || !text.is_ascii())
     });
     entries
+}
+
+/// What people write under a heading that they were told to have.
+fn is_stand_in(entry: &str) -> bool {
+    const PHRASES: [&str; 9] =
+        ["see above", "see below", "coming soon", "to be", "not applicable", "n/a", "none", "tbd", "todo"];
+    prose::words(entry).nth(4).is_none() && prose::has_any(entry, &PHRASES)
 }
