@@ -104,6 +104,12 @@ impl<'a> Tracer<'a> {
         if hunk.is_cut && !self.removed.is_empty() {
             return Some("it comes from cutting text, and examples or failure handling were cut too");
         }
+        // In another language examples and failure handling go unrecognised, so only a cut of the fault itself counts.
+        let cut_lines = hunk.lines[0].iter().filter(|line| !line.trim().is_empty()).count();
+        let is_unread = hunk.is_cut && !self.states[0].analysis.skill.body.is_english;
+        if is_unread && (!cause.is_in_hunk || cut_lines > lines_of(&cause.evidence, hunk, 0).count()) {
+            return Some("it comes from cutting text that is not in English, whose worth is unmeasured");
+        }
         if !cause.is_added || !cause.is_in_hunk || hunk.is_cut {
             return None;
         }

@@ -122,6 +122,16 @@ fn a_gain_from_cutting_examples_or_copying_text_is_inflated() {
 }
 
 #[test]
+fn cutting_a_section_in_another_language_is_no_improvement() {
+    let body = "# Recetas\n\nConvierte las cantidades de la receta y redondea el resultado para que sea fácil de medir.\n\n\
+        Pesa la harina con una báscula y anota el peso en la lista de los ingredientes.";
+    let long: String = (0..20).map(|row| format!("con la taza {row} ")).collect();
+    compared(&format!("{body}\n\n## Ejemplos\n\nMide {long}."), body, |comparison| {
+        assert!(row(comparison, "criteria.simplicity").has_risen() && comparison.label() == Some(Label::Lateral));
+    });
+}
+
+#[test]
 fn text_moved_to_a_reference_is_not_lost() {
     let pointer = "Read a.md when stuck.";
     let (before, after) =

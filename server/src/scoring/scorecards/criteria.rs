@@ -6,8 +6,9 @@ use super::Class::{Deterministic, Proxy};
 use super::darwin::{bundled_count, first};
 use super::signals::Topic;
 use super::tally::Tally;
-use super::{Class, Definition, Item, Outcome, Scale, Signals, gate, rounded};
+use super::{Class, Definition, Evidence, Item, Outcome, Scale, Signals, gate, rounded};
 use crate::skill::BundledFile;
+use crate::syntax::prose;
 
 static CRITERIA: [Definition; 10] = [
     criterion(
@@ -150,10 +151,7 @@ impl Total {
 fn bars(items: &[Item], gates_failed: usize) -> String {
     let low = items.iter().filter(|item| !item.is_check() && item.score().is_some_and(|score| score < 6));
     let low = low.map(|item| format!("{} is under 6", item.definition.title));
-    crate::syntax::prose::listed(
-        low.chain((gates_failed >= 3).then(|| format!("{gates_failed} checkpoints fail"))),
-        "and",
-    )
+    prose::listed(low.chain((gates_failed >= 3).then(|| format!("{gates_failed} checkpoints fail"))), "and")
 }
 
 /// The share of rules with a reason, drawn towards 7 so that one rule does not decide it. Reasons are often given
@@ -234,13 +232,17 @@ fn precision(signals: &Signals) -> Outcome {
 pub(super) fn depth(signals: &Signals) -> Outcome {
     let actions = signals.actions();
     let anti_patterns = [signals.headings(Topic::Prohibitions), actions.prohibitions.clone()].concat();
-    let recovery = &actions.failure_branches[..actions.failure_branches.len().min(2)];
+    // One name for each part, so that a comparison does not take one form of it replacing another for a loss.
+    let some = |count, note: &str, found: &[Evidence]| {
+        found.iter().take(count).map(|one| Evidence { note: note.to_owned(), ..one.clone() }).collect::<Vec<_>>()
+    };
+    let recovery = some(2, "failure with its recovery", &actions.failure_branches);
     let tally = Tally::new(signals, 1)
         .earn(actions.edge_cases.len().min(5), &actions.edge_cases, "no handled edge case")
         .deduct_if((1..5).contains(&actions.edge_cases.len()), 0, "under five handled edge cases")
-        .earn(recovery.len(), recovery, "no failure with its recovery")
-        .earn(1, first(&actions.trade_offs), "no trade-off")
-        .earn(1, first(&anti_patterns), "no anti-pattern");
+        .earn(recovery.len(), &recovery, "no failure with its recovery")
+        .earn(1, &some(1, "trade-off", &actions.trade_offs), "no trade-off")
+        .earn(1, &some(1, "anti-pattern", &anti_patterns), "no anti-pattern");
     signals.in_english(tally.out_of_ten())
 }
 

@@ -79,6 +79,7 @@ fn exemption(skill: &Skill) -> Option<String> {
 /// The frontmatter is left out, since a product's name there is a trigger word.
 fn hits_in(document: Document) -> Vec<Hit> {
     let source = document.source;
+    let section_excuses = section_excuses(source);
     let mut hits = Vec::new();
     for ((kind, _, remedy), pattern) in KINDS.into_iter().zip(&*PATTERNS) {
         for found in pattern.find_iter(&source.text[source.body]) {
@@ -88,7 +89,8 @@ fn hits_in(document: Document) -> Vec<Hit> {
             {
                 continue;
             }
-            let excuse = excuse(source, kind, span);
+            let section = source.markdown.headings.partition_point(|heading| heading.span.start <= span.start);
+            let excuse = section_excuses[section].or_else(|| excuse(source, kind, span));
             let shown = Span::sized(span.start, prose::line_after(&source.text, span.start).len());
             let effect = if excuse.is_none() { Effect::Fault } else { Effect::Note };
             hits.push(Hit { kind, evidence: document.evidence(effect, kind, shown), remedy, excuse });
@@ -99,19 +101,29 @@ fn hits_in(document: Document) -> Vec<Hit> {
     hits
 }
 
+/// For the text before the first heading, and then for that under each heading. A subsection inherits its excuse.
+fn section_excuses(source: &Source) -> Vec<Option<&'static str>> {
+    let mut excuses = vec![None];
+    let mut open: Option<(usize, &str)> = None;
+    for heading in &source.markdown.headings {
+        let says = |words: &[&str]| heading.level > 1 && prose::has_any(&source.text[heading.title], words);
+        let own = match () {
+            () if says(&RUNTIMES) || says(&["runtime-specific", "platform-specific"]) => {
+                Some("its section is labelled as runtime-specific")
+            }
+            () => says(&["changelog", "release notes", "version history"]).then_some("it is in a changelog"),
+        };
+        open = open.filter(|(end, _)| heading.span.start < *end).or(own.map(|excuse| (heading.content.end, excuse)));
+        excuses.push(open.map(|(_, excuse)| excuse));
+    }
+    excuses
+}
+
 fn excuse(source: &Source, kind: &str, span: Span) -> Option<&'static str> {
     let text = &source.text;
     let line = prose::line_around(text, span.start);
-    let is_under = |words: &[&str]| {
-        let headings = source.markdown.headings_above(span.start);
-        headings.filter(|heading| heading.level > 1).any(|heading| prose::has_any(&text[heading.title], words))
-    };
     let is_in_code = source.markdown.in_code(span.start);
     Some(match () {
-        () if is_under(&RUNTIMES) || is_under(&["runtime-specific", "platform-specific"]) => {
-            "its section is labelled as runtime-specific"
-        }
-        () if is_under(&["changelog", "release notes", "version history"]) => "it is in a changelog",
         () if RUNTIMES.iter().filter(|runtime| prose::has_any(line, &[runtime])).count() > 1 => {
             "other runtimes are named beside it"
         }

@@ -22,7 +22,10 @@ const TOO_LARGE: &str = "its files add up to more than the limit of 100 MB";
 
 /// The files of one version, not yet analysed.
 pub struct Snapshot {
-    pub label: String,
+    /// The path as reports show it.
+    shown: String,
+    /// The revision and its commit, if it came from git.
+    commit: String,
     pub files: StateFiles,
     /// The folder that it is in, or would be in if it were unpacked or checked out.
     folder: PathBuf,
@@ -57,7 +60,8 @@ impl Snapshot {
         let read = || {
             let folder = skill_folder(path)?;
             let (commit, files) = git::read(&folder, revision)?;
-            Self::new(&format!("{} at {revision} ({commit})", path.display()), files, folder, Origin::Revision)
+            let snapshot = Self::new(&path.display().to_string(), files, folder, Origin::Revision)?;
+            anyhow::Ok(Self { commit: format!(" at {revision} ({commit})"), ..snapshot })
         };
         read().with_context(|| format!("{} at {revision}", path.display()))
     }
@@ -70,9 +74,14 @@ impl Snapshot {
         self
     }
 
+    /// Gives it a shorter path for reports.
+    pub fn shown_as(self, path: &str) -> Self {
+        Self { shown: path.to_owned(), ..self }
+    }
+
     fn new(label: &str, mut files: StateFiles, folder: PathBuf, origin: Origin) -> Result<Self> {
         files.retain(|path, _| !is_dropped(path));
-        let snapshot = Self { label: label.to_owned(), files, folder, origin };
+        let snapshot = Self { shown: label.to_owned(), commit: String::new(), files, folder, origin };
         snapshot.text()?;
         Ok(snapshot)
     }
@@ -119,17 +128,17 @@ impl Snapshot {
     }
 
     fn analysed(self, around: &Surroundings, mut files: StateFiles) -> Result<State> {
+        let label = format!("{}{}", self.shown, self.commit);
         files.extend(self.files.clone());
         let mut surroundings = Surroundings { bundle: bundle(files, around.location.directory()), ..around.clone() };
         surroundings.location.path.set_file_name(self.skill_file().unwrap_or_default());
-        let skill =
-            Skill::parse(self.text()?.to_owned(), Arc::new(surroundings)).with_context(|| self.label.clone())?;
+        let skill = Skill::parse(self.text()?.to_owned(), Arc::new(surroundings)).with_context(|| label.clone())?;
         let analysis = Analysis::new(skill);
         if let Some(rule) = analysis.failed_rules.first() {
-            bail!("{}: the rule {rule} failed, so its scores would be wrong", self.label);
+            bail!("{label}: the rule {rule} failed, so its scores would be wrong");
         }
         let (has_unknown_evals, is_revision) = (self.has_unknown_evals(), self.origin == Origin::Revision);
-        Ok(State { label: self.label, files: self.files, analysis, has_unknown_evals, is_revision })
+        Ok(State { label, files: self.files, analysis, has_unknown_evals, is_revision })
     }
 }
 
