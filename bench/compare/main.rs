@@ -46,7 +46,9 @@ fn main() -> Result<()> {
         let owner = |path: &Path| Some(path.strip_prefix(&root).ok()?.to_str()?.split("--").next()?.to_owned());
         let skills: Vec<_> =
             skills.iter().filter(|path| owner(path).is_some_and(|owner| Half::of(&owner) == half)).cloned().collect();
-        println!("\n{half:?} half: {} skills", skills.len());
+        if only != Some("speed") {
+            println!("\n{half:?} half: {} skills", skills.len());
+        }
         if wants("damage") {
             misses.extend(damage::measure(&skills)?);
         }

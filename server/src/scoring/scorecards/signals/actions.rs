@@ -55,7 +55,7 @@ impl Actions {
         let (table_rows, recovery_tables) = failure_tables(signals);
         let branches = signals.credits("failure branch", |passage| is_handled(passage, Cue::Failure));
         let failure_branches = once_a_line([branches, table_rows, signals.entries(Topic::EdgeCases)].concat());
-        let unusual = signals.credits("edge case", |passage| is_handled(passage, Cue::Unusual));
+        let unusual = signals.credits("handled edge case", |passage| is_handled(passage, Cue::Unusual));
         let steps = steps(signals);
         let is_risky = |passage: &&Passage| {
             passage.kind != Some(BlockKind::Table)
@@ -159,8 +159,10 @@ fn commands<'a>(signals: &'a Signals, pattern: &'a Regex) -> impl Iterator<Item 
     })
 }
 
-/// One thing found in two ways counts once.
+/// A line that is found in two ways counts only in the first.
 fn once_a_line(evidence: impl IntoIterator<Item = Evidence>) -> Vec<Evidence> {
-    let mut seen = rustc_hash::FxHashSet::default();
-    distinct(evidence.into_iter().filter(|evidence| seen.insert((evidence.file.clone(), evidence.line))))
+    let mut first_way = rustc_hash::FxHashMap::default();
+    distinct(evidence.into_iter().filter(|found| {
+        *first_way.entry((found.file.clone(), found.line)).or_insert_with(|| found.note.clone()) == found.note
+    }))
 }
