@@ -19,6 +19,9 @@ class Request:
     text: str
     """Every string in the messages, joined by newlines."""
     tools: list[str]
+    system: str
+    turn: int
+    """How many replies the model has given in this conversation."""
 
 
 Script = Callable[[Request], list[Json] | int]
@@ -31,7 +34,7 @@ def say(text: str) -> list[Json]:
     return [{"type": "text", "text": text}]
 
 
-def use(tool: str, **arguments: str) -> list[Json]:
+def use(tool: str, **arguments: object) -> list[Json]:
     return [{"type": "tool_use", "name": tool, "input": arguments}]
 
 
@@ -101,12 +104,15 @@ class Handler(BaseHTTPRequestHandler):
             return self.fail(404)
         tools = [tool["name"] for tool in body.get("tools", [])]
         key = self.headers.get("x-api-key") or self.headers.get("authorization", "").removeprefix("Bearer ")
-        request = Request(key, "\n".join(strings(body["messages"])), tools)
+        text, system = ("\n".join(strings(body.get(part))) for part in ("messages", "system"))
+        turn = sum(message["role"] == "assistant" for message in body.get("messages", []))
+        request = Request(key, text, tools, system, turn)
         self.server.sandbox.requests.append(request)
         reply = self.server.sandbox.script(request)
         if isinstance(reply, int):
             return self.fail(reply)
-        stream = (f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events(reply, body["model"]))
+        sent = events(reply, body["model"], turn)
+        stream = (f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in sent)
         return self.send(200, "text/event-stream", "".join(stream))
 
     def fail(self, status: int) -> None:
@@ -126,13 +132,13 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
-def events(blocks: list[Json], model: str) -> Iterator[Json]:
+def events(blocks: list[Json], model: str, turn: int) -> Iterator[Json]:
     usage = {"input_tokens": 1000, "output_tokens": 20}
-    message = {"id": "msg_1", "type": "message", "role": "assistant", "model": model, "content": [], "usage": usage}
-    yield {"type": "message_start", "message": message}
+    message = {"type": "message", "role": "assistant", "model": model, "content": [], "usage": usage}
+    yield {"type": "message_start", "message": message | {"id": f"msg_{turn}"}}
     for index, block in enumerate(blocks):
         if block["type"] == "tool_use":
-            start = block | {"id": f"toolu_{index}", "input": {}}
+            start = block | {"id": f"toolu_{turn}_{index}", "input": {}}
             delta = {"type": "input_json_delta", "partial_json": json.dumps(block["input"])}
         else:
             start = block | {"text": ""}

@@ -4,8 +4,11 @@
 //!
 //! - A probe fires if the staged description holds the query's last word, or if the query names the skill.
 //! - `probes` maps a part of a query to the acts for its first, second and later calls. The last act repeats.
-//! - `answers` holds the acts for questions in the same way.
-//! - An act is `fire`, `fire-then-hang`, `hang`, `die`, `mute`, `load:SKILL,SKILL`, `stream:NAME` or `say:TEXT`.
+//! - `answers` holds the acts for questions in the same way. `questions` maps a part of a prompt to its acts, and
+//!   the first match counts.
+//! - `with_skill` and `without_skill` hold the acts for task runs.
+//! - An act is `fire`, `fire-then-hang`, `hang`, `die`, `mute`, `load:SKILL,SKILL`, `stream:NAME`, `say:TEXT` or
+//!   `write:PATH=TEXT`.
 
 #![allow(clippy::print_stdout)]
 
@@ -46,11 +49,19 @@ fn main() {
         let (count, _) = ticket(&home.join(format!("counters/{}", hasher.finish())));
         acts.get(count).or(acts.last())?.as_str().map(str::to_owned)
     };
-    let Some(query) = query else { return play(&next(&script["answers"], "").unwrap()) };
+    let Some(query) = query else {
+        let scripted = script["questions"].as_object().into_iter().flatten().find(|(part, _)| input.contains(*part));
+        return play(&scripted.map_or_else(|| next(&script["answers"], ""), |(part, acts)| next(acts, part)).unwrap());
+    };
     let listed = script.get("listed").cloned().unwrap_or(json!(["pdf-tool"]));
     println!("not an event\n{}", json!({"type": "system", "subtype": "init", "skills": listed}));
+    let has = |flag: &str| arguments.iter().any(|given| given == flag);
+    if has("--restricted") {
+        let configuration = if has("--plugin-dir") { "with_skill" } else { "without_skill" };
+        return play(&next(&script[configuration], configuration).unwrap());
+    }
     let scripted = script["probes"].as_object().into_iter().flatten().find(|(part, _)| query.contains(*part));
-    let is_model_deaf = script["deaf_model"].as_str().is_some_and(|model| arguments.iter().any(|given| given == model));
+    let is_model_deaf = script["deaf_model"].as_str().is_some_and(has);
     let topic = query.split(' ').next_back().unwrap();
     let fires = query.contains("pdf-tool") || !is_model_deaf && description.split([' ', '"']).any(|word| word == topic);
     let usual = if fires { "fire" } else { "say:Done." };
@@ -61,7 +72,7 @@ fn play(act: &str) {
     let finish = |subtype: &str, text: &str| {
         let usage = json!({"input_tokens": 10, "cache_read_input_tokens": 90, "output_tokens": 5});
         let result = json!({"type": "result", "subtype": subtype, "is_error": subtype != "success", "result": text,
-                            "total_cost_usd": 0.25, "usage": usage});
+                            "total_cost_usd": 0.25, "duration_ms": 1500, "usage": usage});
         println!("{result}");
     };
     let load = |skill: &str| {
@@ -70,6 +81,12 @@ fn play(act: &str) {
     };
     match act.split_once(':').unwrap_or((act, "")) {
         ("say", text) => finish("success", text),
+        ("write", file) => {
+            let (path, text) = file.split_once('=').unwrap();
+            fs::create_dir_all(Path::new(".").join(path).parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+            finish("success", "Done.");
+        }
         ("fire", _) => play("load:pdf-tool"),
         ("load", skills) => {
             skills.split(',').for_each(load);

@@ -1,5 +1,6 @@
-//! `eval` and `optimize`, with a fake `claude`. `tests/claude/` runs the real one.
+//! The live commands, with a fake `claude`. `tests/claude/` runs the real one.
 
+mod bench;
 mod estimate;
 mod faults;
 mod library;

@@ -129,7 +129,7 @@ impl Console {
     }
 }
 
-fn count() -> RangedU64ValueParser<usize> {
+pub(super) fn count() -> RangedU64ValueParser<usize> {
     (1..=1_000_000).into()
 }
 

@@ -11,3 +11,4 @@ pub mod trigger;
 
 pub mod drafts;
 pub mod optimizer;
+pub mod tasks;

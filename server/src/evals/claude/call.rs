@@ -23,13 +23,16 @@ pub struct Call<'a> {
     pub input: String,
     /// The project's files, by relative path.
     pub files: Vec<(PathBuf, &'a [u8])>,
+    /// For a call whose tools really run. Its file tools reach only the project, whatever a skill's `allowed-tools`
+    /// says. It loads skills only from a `--plugin-dir`.
+    pub is_confined: bool,
     pub timeout: Duration,
     /// Tells when the caller has what it needs, even if the program never finishes.
     pub is_enough: &'a (dyn Fn(&Transcript) -> bool + Sync),
 }
 
 impl Call<'_> {
-    pub(super) fn command(&self, installation: &Installation, project: &Project) -> Command {
+    pub(super) fn command(&self, installation: &Installation, project: &Project) -> io::Result<Command> {
         let mut settings = self.settings.clone();
         settings.insert("disableAllHooks".into(), json!(true));
         settings.insert("disableSkillShellExecution".into(), json!(true));
@@ -37,7 +40,19 @@ impl Call<'_> {
         let mut command = Command::new(&installation.program);
         command.args(["-p", "--model", self.model]).args(&self.arguments);
         command.args(["--setting-sources", "project", "--strict-mcp-config", "--no-session-persistence"]);
-        command.args(["--permission-mode", "dontAsk", "--settings", &Value::Object(settings).to_string()]);
+        command.args(["--permission-mode", "dontAsk", "--settings"]);
+        // The login goes in a private file, because other users can read a command line.
+        if self.is_confined {
+            // Outside the project, where the call's own tools cannot read it.
+            settings.extend(installation.login_settings.clone());
+            let path = project.scratch.path().join("settings.json");
+            fs::write(&path, serde_json::to_vec(&settings)?)?;
+            command.arg(path).arg("--restricted").env("TMPDIR", project.scratch.path());
+        } else {
+            // Written after `files`, so that they cannot bring settings of their own.
+            project.write(".claude/settings.json".as_ref(), &serde_json::to_vec(&installation.login_settings)?)?;
+            command.arg(Value::Object(settings).to_string());
+        }
         command.current_dir(project.path()).envs(&installation.login_environment);
         for name in REMOVED_VARIABLES {
             command.env_remove(name);
@@ -45,7 +60,7 @@ impl Call<'_> {
         // With its default of ten retries, the program takes three minutes to report a refused key.
         command.env("CLAUDE_CODE_MAX_RETRIES", "2").env("CLAUDE_CODE_DISABLE_CLAUDE_MDS", "1");
         command.env("CLAUDE_CODE_TMPDIR", project.scratch.path()).envs(self.environment.iter().copied());
-        command
+        Ok(command)
     }
 }
 
@@ -56,7 +71,7 @@ pub struct Project {
 }
 
 impl Project {
-    pub(super) fn create(installation: &Installation, files: &[(PathBuf, &[u8])]) -> io::Result<Self> {
+    pub(super) fn create(files: &[(PathBuf, &[u8])]) -> io::Result<Self> {
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
@@ -68,9 +83,6 @@ impl Project {
         for (path, content) in files {
             project.write(path, content)?;
         }
-        // In a private file, because other users can read a command line. Written last, so that `files` cannot
-        // bring settings of their own.
-        project.write(".claude/settings.json".as_ref(), &serde_json::to_vec(&installation.login_settings)?)?;
         Ok(project)
     }
 
@@ -81,6 +93,11 @@ impl Project {
     fn write(&self, relative: &Path, content: &[u8]) -> io::Result<()> {
         let path = self.path().join(relative);
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        fs::write(path, content)
+        fs::write(&path, content)?;
+        #[cfg(unix)]
+        if content.starts_with(b"#!") {
+            fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
+        }
+        Ok(())
     }
 }

@@ -18,6 +18,8 @@ pub enum Fault {
     Ended(String),
     #[error("claude reported an error: {0}")]
     Reported(String),
+    #[error("the model's answer was not the JSON that it was asked for")]
+    Malformed,
 }
 
 /// The run makes no further calls.

@@ -18,4 +18,4 @@ pub use kept::Key;
 pub use question::Question;
 pub use runner::{Limits, Progress, Reply, Runner, Spending};
 pub use signals::cancel_on_signals;
-pub use transcript::{ToolCall, Transcript, Usage};
+pub use transcript::{Step, ToolCall, Transcript, Usage};

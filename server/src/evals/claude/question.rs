@@ -1,8 +1,10 @@
 use std::time::Duration;
 
 use serde_json::{Deserializer, Map, Value};
+use sha2::{Digest, Sha256};
 
-use super::{Call, Failure, Key, Runner};
+use super::{Call, Failure, Fault, Key, Runner};
+use crate::syntax::secrets;
 
 /// A prompt answered in text, with no tools, skills or attachments.
 #[derive(Clone, Copy, Debug)]
@@ -26,10 +28,31 @@ impl Question<'_> {
             environment: &[("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1")],
             input: self.prompt.to_owned(),
             files: Vec::new(),
+            is_confined: false,
             timeout: self.timeout,
             is_enough: &|_| false,
         };
         Ok(runner.call(&call).await?.transcript.text().to_owned())
+    }
+
+    /// Asks until `read` accepts one of the answer's JSON objects, at most twice. The last object is tried first,
+    /// because a model may quote others on its way to its own.
+    pub async fn ask_for<T>(self, runner: &Runner, read: impl Fn(&Value) -> Option<T>) -> Result<T, Failure> {
+        let attempt = async || {
+            let answer = self.ask(runner).await?;
+            let value = Self::objects_in(&answer).iter().rev().find_map(&read);
+            value.ok_or(Failure::Fault(Fault::Malformed))
+        };
+        match attempt().await {
+            Err(Failure::Fault(_)) => attempt().await,
+            result => result,
+        }
+    }
+
+    /// Sets untrusted text apart in a prompt. The tag holds the text's hash, so the text cannot close it.
+    pub fn data(label: &str, text: &str) -> String {
+        let tag = format!("{label}-{:.12x}", Sha256::digest(text));
+        format!("<{tag}>\n{}\n</{tag}>\n", secrets::masked(text))
     }
 
     pub fn key(self) -> Key {

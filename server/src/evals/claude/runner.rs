@@ -183,14 +183,14 @@ impl Runner {
     }
 
     async fn attempt(&self, call: &Call<'_>) -> Result<Reply, Failure> {
-        let project = Project::create(&self.installation, &call.files)
-            .map_err(|error| Stop::CannotStart(format!("no temporary project: {error}")))?;
+        let no_project = |error| Stop::CannotStart(format!("no temporary project: {error}"));
+        let project = Project::create(&call.files).map_err(no_project)?;
         let mut transcript = Transcript::default();
         let read_line = |line: &str| {
             transcript.read_line(line);
             transcript.is_finished() || (call.is_enough)(&transcript)
         };
-        let command = call.command(&self.installation, &project);
+        let command = call.command(&self.installation, &project).map_err(no_project)?;
         let end =
             process::run(command, &call.input, call.timeout, &self.abort, read_line).await.map_err(cannot_start)?;
         self.state().spending.usage += transcript.usage();
@@ -215,6 +215,10 @@ impl Runner {
 
     pub fn stop(&self) -> Option<Stop> {
         self.state().stop.clone()
+    }
+
+    pub fn workers(&self) -> usize {
+        self.limits.workers
     }
 
     pub fn spending(&self) -> Spending {

@@ -10,9 +10,11 @@ use super::{Failure, Fault, Stop};
 
 #[derive(Debug, Default)]
 pub struct Transcript {
-    /// The skills and commands that the program says it loaded, if it said.
+    /// The skills, commands and subagents that the program says it loaded, if it said.
     pub loaded: Option<Vec<String>>,
     pub tool_calls: Vec<ToolCall>,
+    /// Everything said and done, by subagents too.
+    pub steps: Vec<Step>,
     /// The closing `result` event.
     result: Option<Value>,
     /// The kind of API error, which only the event before the result names.
@@ -28,6 +30,13 @@ pub struct ToolCall {
     pub input: Value,
     /// Which of the model's replies holds the call, from 0.
     pub reply: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Step {
+    Said(String),
+    Called { tool: String, input: Value },
+    Returned { text: String, is_error: bool },
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -50,10 +59,11 @@ impl Transcript {
     }
 
     fn read_event(&mut self, event: Value) {
+        self.steps.extend(items(&event["message"]["content"]).filter_map(|block| Step::of(&event["type"], block)));
         match event["type"].as_str() {
             _ if self.is_finished() => {}
             Some("system") if event["subtype"] == "init" && event["skills"].is_array() => {
-                let names = items(&event["skills"]).chain(items(&event["slash_commands"]));
+                let names = ["skills", "slash_commands", "agents"].into_iter().flat_map(|key| items(&event[key]));
                 self.loaded = Some(names.filter_map(Value::as_str).map(str::to_owned).collect());
             }
             Some("assistant") if event["error"].is_string() => {
@@ -101,11 +111,35 @@ impl Transcript {
         }
     }
 
+    /// Every model's input and output. `usage` leaves out subagents.
+    pub fn total_tokens(&self) -> u64 {
+        const KEYS: [&str; 4] = ["inputTokens", "cacheCreationInputTokens", "cacheReadInputTokens", "outputTokens"];
+        let models = self.field("modelUsage").as_object().into_iter().flat_map(|models| models.values());
+        let by_model: u64 = models.flat_map(|model| KEYS.map(|key| model[key].as_u64().unwrap_or(0))).sum();
+        by_model.max(self.usage().input_tokens + self.usage().output_tokens)
+    }
+
+    /// Without the program's start-up, or any wait for a free worker.
+    pub fn milliseconds(&self) -> Option<u64> {
+        self.field("duration_ms").as_u64()
+    }
+
+    pub fn refused_tools(&self) -> impl Iterator<Item = &str> {
+        items(self.field("permission_denials")).filter_map(|denial| denial["tool_name"].as_str())
+    }
+
+    pub fn has_used_its_turns(&self) -> bool {
+        self.field("subtype") == "error_max_turns" && self.steps.iter().any(|step| matches!(step, Step::Called { .. }))
+    }
+
+    fn field(&self, key: &str) -> &Value {
+        self.result.as_ref().map_or(&Value::Null, |result| &result[key])
+    }
+
     /// The error that the result reports. Its `subtype` says "success" even then.
     pub(super) fn failure(&self, model: &str) -> Option<Failure> {
         let result = self.result.as_ref()?;
-        let used_its_turns = result["subtype"] == "error_max_turns" && !self.tool_calls.is_empty();
-        if result["is_error"] != true || used_its_turns {
+        if result["is_error"] != true || self.has_used_its_turns() {
             return None;
         }
         let message = [&result["result"], &result["errors"][0], &result["subtype"]].into_iter().find_map(Value::as_str);
@@ -119,6 +153,23 @@ impl Transcript {
             _ if result["api_error"] == "no_credential" => Stop::LoggedOut.into(),
             _ => Fault::Reported(message).into(),
         })
+    }
+}
+
+impl Step {
+    fn of(speaker: &Value, block: &Value) -> Option<Self> {
+        match block["type"].as_str()? {
+            "text" if speaker == "assistant" => Some(Self::Said(block["text"].as_str()?.to_owned())),
+            "tool_use" => {
+                Some(Self::Called { tool: block["name"].as_str()?.to_owned(), input: block["input"].clone() })
+            }
+            "tool_result" => {
+                let parts = items(&block["content"]).filter_map(|part| part["text"].as_str());
+                let text = block["content"].as_str().into_iter().chain(parts).collect::<Vec<_>>().join("\n");
+                Some(Self::Returned { text, is_error: block["is_error"] == true })
+            }
+            _ => None,
+        }
     }
 }
 

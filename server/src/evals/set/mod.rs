@@ -71,6 +71,11 @@ impl EvalSet {
     }
 }
 
+/// A JSON or YAML file, read as an eval set is. The error is its cause.
+pub(super) fn read_value(path: &Path) -> Result<Value, String> {
+    parse_value(path, &read_text(path).map_err(|error| error.cause)?).map_err(|(cause, _)| cause)
+}
+
 fn read_text(path: &Path) -> Result<String, InvalidEvalSet> {
     let invalid = |cause| InvalidEvalSet { path: path.to_owned(), cause, span: Span::default() };
     let unreadable = |error| invalid(format!("cannot read it: {error}"));

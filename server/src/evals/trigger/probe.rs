@@ -95,6 +95,7 @@ impl<'a> Prober<'a> {
             environment: &[],
             input: format!("{message}\n"),
             files: subject.files(),
+            is_confined: false,
             timeout: self.settings.timeout,
             is_enough: &has_fired,
         };

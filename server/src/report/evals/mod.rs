@@ -1,5 +1,7 @@
-//! Reports of trigger evals and optimizer runs.
+//! Reports of trigger evals, optimizer runs and task benchmarks.
 
+mod benchmark;
+mod benchmark_files;
 mod drafts;
 mod eval;
 mod eval_json;
@@ -7,6 +9,8 @@ mod optimization;
 mod optimization_json;
 mod phrases;
 
+pub use benchmark::benchmark_page;
+pub use benchmark_files::{benchmark_json, save_benchmark};
 pub use drafts::{UNTESTED_REWRITE, drafted_set_report, rewrite_report};
 pub use eval::EvalReport;
 pub use optimization::{OptimizationReport, round_lines};

@@ -1,0 +1,166 @@
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+use clap::Args;
+use serde_json::json;
+
+use super::live::{INTERRUPTED, LimitArguments, count, model_name, run_job};
+use super::{note, print, print_page};
+use crate::evals::claude::{Installation, Stop};
+use crate::evals::tasks::{self, Access, Benchmark, Plan, Settings, Shell, Summary, TaskFile, Version};
+use crate::report::Format;
+use crate::report::evals::{benchmark_json, benchmark_page, save_benchmark};
+use crate::workspace::{absolute, load_skill};
+
+#[derive(Args, Debug)]
+#[command(mut_arg("no_cache", |argument| argument.hide(true)))]
+pub(super) struct Arguments {
+    /// A SKILL.md or its folder
+    #[arg(required_unless_present = "from")]
+    skill: Option<PathBuf>,
+    /// Compare with this older version, instead of with no skill
+    #[arg(long, value_name = "PATH")]
+    baseline: Option<PathBuf>,
+    /// Also have a judge compare each pair of results without knowing which is which
+    #[arg(long)]
+    blind: bool,
+    /// The folder in which the next iteration-N is made [default: NAME-workspace beside the skill]
+    #[arg(long, value_name = "FOLDER")]
+    out: Option<PathBuf>,
+    /// Report on a saved iteration, ours or skill-creator's, and run nothing
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["skill", "baseline", "blind", "out", "TaskArguments"])]
+    from: Option<PathBuf>,
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// Check the inputs and print the number of calls, without making any
+    #[arg(long)]
+    dry_run: bool,
+    /// The model that does the tasks
+    #[arg(long, default_value_t = Settings::default().model, value_parser = model_name)]
+    model: String,
+    #[command(flatten)]
+    tasks: TaskArguments,
+    #[command(flatten)]
+    limits: LimitArguments,
+}
+
+/// Shared with `rate --live`.
+#[derive(Args, Debug)]
+pub(super) struct TaskArguments {
+    /// The tasks, in JSON or YAML [default: evals/evals.json or test-prompts.json in the skill's folder]
+    #[arg(long, value_name = "FILE")]
+    tasks: Option<PathBuf>,
+    /// Run only this task, by id or name. Repeatable
+    #[arg(long, value_name = "ID")]
+    task: Vec<String>,
+    /// Runs for each task and configuration
+    #[arg(long, value_name = "N", default_value_t = Settings::default().runs, value_parser = count())]
+    runs: usize,
+    /// The model that grades and compares the results [default: --model]
+    #[arg(long, value_name = "MODEL", value_parser = model_name)]
+    grader_model: Option<String>,
+    /// The model's turns in one run
+    #[arg(long, value_name = "N", default_value_t = Settings::default().max_turns, value_parser = count())]
+    max_turns: usize,
+    /// Seconds allowed for one run
+    #[arg(long, value_name = "SECONDS", default_value_t = Settings::default().timeout.as_secs() as usize, value_parser = count())]
+    timeout: usize,
+    /// Let runs use Bash, inside Claude Code's sandbox
+    #[arg(long)]
+    allow_bash: bool,
+    /// Let runs search and fetch from the web, and let Bash reach the network
+    #[arg(long)]
+    allow_network: bool,
+    /// Give Bash all of your rights: every file, the expected answers and the network
+    #[arg(long, requires = "allow_bash")]
+    no_sandbox: bool,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let Some(path) = &arguments.skill else {
+        let benchmark = tasks::read_iteration(&arguments.from.clone().unwrap_or_default())?;
+        return show(&benchmark, &benchmark.summary()?, arguments.format).map(|()| ExitCode::SUCCESS);
+    };
+    let skill = load_skill(path)?;
+    let mut plan = arguments.tasks.plan(&skill, path.display().to_string(), &arguments.model)?;
+    if let Some(old) = &arguments.baseline {
+        plan.baseline = Some(Version::read(&load_skill(old)?, old.display().to_string(), &plan.task_file)?);
+    }
+    plan.settings.is_blind_judged = arguments.blind;
+    plan.workspace = arguments.out.as_deref().map(absolute);
+    ensure!(plan.can_be_graded(), "no task has `expectations` or an `expected_output`. Add some, or pass --blind");
+    let installation = Installation::find(None)?;
+    let (task_count, runs, calls) = (plan.task_file.tasks.len(), plan.settings.runs, plan.calls());
+    let size =
+        format!("{calls} calls, retries aside (tasks: {task_count}, runs of each in each configuration: {runs})");
+    if arguments.dry_run {
+        let json = json!({"dry_run": true, "tasks": task_count, "runs_per_configuration": runs, "estimated_claude_calls": calls});
+        print(&if arguments.format == Format::Json {
+            format!("{json:#}\n")
+        } else {
+            format!("The benchmark would make {size}.\n")
+        })?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    // Now, so that a bad path costs no calls.
+    let folder = tasks::create_iteration(skill.location().directory(), arguments.out.as_deref())?;
+    let benchmark = run_job(installation, &arguments.limits, async |runner, console| {
+        console.say(&format!("Making {size}."));
+        Ok(tasks::benchmark(runner, &plan).await)
+    });
+    let outcome = benchmark.and_then(|benchmark| finish(&benchmark, &folder, arguments.format));
+    // These go only if they are empty.
+    if std::fs::remove_dir(&folder).is_ok() && arguments.out.is_none() {
+        folder.parent().map(std::fs::remove_dir);
+    }
+    outcome
+}
+
+fn finish(benchmark: &Benchmark, folder: &std::path::Path, format: Format) -> Result<ExitCode> {
+    let summary = benchmark.summary();
+    // The report is shown even if the files cannot be saved, and the files are saved even if it cannot be shown.
+    let saved = save_benchmark(benchmark, summary.as_ref().ok(), folder);
+    summary.iter().try_for_each(|summary| show(benchmark, summary, format))?;
+    saved?;
+    if benchmark.runs.iter().any(|run| run.execution.is_some()) {
+        note(&format!("Saved in {}", folder.display()));
+    }
+    match (&benchmark.stop, summary) {
+        (Some(Stop::Cancelled), _) => Ok(INTERRUPTED.into()),
+        (_, Err(nothing)) => Err(nothing.into()),
+        (Some(stop), Ok(_)) => bail!("{stop}; the report covers only the runs that completed"),
+        (None, Ok(_)) => Ok(ExitCode::SUCCESS),
+    }
+}
+
+fn show(benchmark: &Benchmark, summary: &Summary, format: Format) -> Result<()> {
+    match format {
+        Format::Json => print(&benchmark_json(benchmark, summary)),
+        _ => print_page(&benchmark_page(benchmark, summary), format),
+    }
+}
+
+impl TaskArguments {
+    /// The skill against no skill.
+    pub fn plan(&self, skill: &crate::skill::Skill, label: String, model: &str) -> Result<Plan> {
+        let task_file = TaskFile::read(skill, self.tasks.as_deref(), &self.task)?;
+        let shell = match (self.allow_bash, self.no_sandbox) {
+            (false, _) => Shell::None,
+            (true, false) => Shell::Sandboxed,
+            (true, true) => Shell::Unconfined,
+        };
+        let settings = Settings {
+            model: model.to_owned(),
+            grader_model: self.grader_model.as_deref().unwrap_or(model).to_owned(),
+            runs: self.runs,
+            max_turns: self.max_turns,
+            timeout: Duration::from_secs(self.timeout as u64),
+            access: Access { shell, has_network: self.allow_network },
+            is_blind_judged: false,
+        };
+        let candidate = Version::read(skill, label, &task_file)?;
+        Ok(Plan { task_file, candidate, baseline: None, settings, workspace: None })
+    }
+}
