@@ -3,6 +3,7 @@
 mod bench;
 mod estimate;
 mod faults;
+mod judges;
 mod library;
 mod optimize;
 mod optimize_files;

@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -12,6 +12,7 @@ use crate::evals::claude::{Installation, Stop};
 use crate::evals::tasks::{self, Access, Benchmark, Plan, Settings, Shell, Summary, TaskFile, Version};
 use crate::report::Format;
 use crate::report::evals::{benchmark_json, benchmark_page, save_benchmark};
+use crate::skill::Skill;
 use crate::workspace::{absolute, load_skill};
 
 #[derive(Args, Debug)]
@@ -30,23 +31,32 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FOLDER")]
     out: Option<PathBuf>,
     /// Report on a saved iteration, ours or skill-creator's, and run nothing
-    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["skill", "baseline", "blind", "out", "TaskArguments"])]
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["skill", "baseline", "blind", "out", "CallArguments", "TaskArguments"])]
     from: Option<PathBuf>,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
-    /// Check the inputs and print the number of calls, without making any
-    #[arg(long)]
-    dry_run: bool,
-    /// The model that does the tasks
-    #[arg(long, default_value_t = Settings::default().model, value_parser = model_name)]
-    model: String,
+    #[command(flatten)]
+    calls: CallArguments,
     #[command(flatten)]
     tasks: TaskArguments,
     #[command(flatten)]
     limits: LimitArguments,
 }
 
-/// Shared with `rate --live`.
+// This and the next are shared with `rate`.
+#[derive(Args, Debug)]
+pub(super) struct CallArguments {
+    /// Check the inputs and print the number of calls, without making any
+    #[arg(long)]
+    pub dry_run: bool,
+    /// The model to ask
+    #[arg(long, default_value_t = Settings::default().model, value_parser = model_name)]
+    pub model: String,
+    /// Seconds allowed for one call
+    #[arg(long, value_name = "SECONDS", default_value_t = Settings::default().timeout.as_secs() as usize, value_parser = count())]
+    timeout: usize,
+}
+
 #[derive(Args, Debug)]
 pub(super) struct TaskArguments {
     /// The tasks, in JSON or YAML [default: evals/evals.json or test-prompts.json in the skill's folder]
@@ -64,9 +74,6 @@ pub(super) struct TaskArguments {
     /// The model's turns in one run
     #[arg(long, value_name = "N", default_value_t = Settings::default().max_turns, value_parser = count())]
     max_turns: usize,
-    /// Seconds allowed for one run
-    #[arg(long, value_name = "SECONDS", default_value_t = Settings::default().timeout.as_secs() as usize, value_parser = count())]
-    timeout: usize,
     /// Let runs use Bash, inside Claude Code's sandbox
     #[arg(long)]
     allow_bash: bool,
@@ -84,7 +91,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
         return show(&benchmark, &benchmark.summary()?, arguments.format).map(|()| ExitCode::SUCCESS);
     };
     let skill = load_skill(path)?;
-    let mut plan = arguments.tasks.plan(&skill, path.display().to_string(), &arguments.model)?;
+    let mut plan = arguments.tasks.plan(&skill, path.display().to_string(), &arguments.calls)?;
     if let Some(old) = &arguments.baseline {
         plan.baseline = Some(Version::read(&load_skill(old)?, old.display().to_string(), &plan.task_file)?);
     }
@@ -95,7 +102,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
     let (task_count, runs, calls) = (plan.task_file.tasks.len(), plan.settings.runs, plan.calls());
     let size =
         format!("{calls} calls, retries aside (tasks: {task_count}, runs of each in each configuration: {runs})");
-    if arguments.dry_run {
+    if arguments.calls.dry_run {
         let json = json!({"dry_run": true, "tasks": task_count, "runs_per_configuration": runs, "estimated_claude_calls": calls});
         print(&if arguments.format == Format::Json {
             format!("{json:#}\n")
@@ -118,7 +125,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
     outcome
 }
 
-fn finish(benchmark: &Benchmark, folder: &std::path::Path, format: Format) -> Result<ExitCode> {
+fn finish(benchmark: &Benchmark, folder: &Path, format: Format) -> Result<ExitCode> {
     let summary = benchmark.summary();
     // The report is shown even if the files cannot be saved, and the files are saved even if it cannot be shown.
     let saved = save_benchmark(benchmark, summary.as_ref().ok(), folder);
@@ -142,9 +149,15 @@ fn show(benchmark: &Benchmark, summary: &Summary, format: Format) -> Result<()> 
     }
 }
 
+impl CallArguments {
+    pub fn timeout(&self) -> Duration {
+        Duration::from_secs(self.timeout as u64)
+    }
+}
+
 impl TaskArguments {
     /// The skill against no skill.
-    pub fn plan(&self, skill: &crate::skill::Skill, label: String, model: &str) -> Result<Plan> {
+    pub fn plan(&self, skill: &Skill, label: String, calls: &CallArguments) -> Result<Plan> {
         let task_file = TaskFile::read(skill, self.tasks.as_deref(), &self.task)?;
         let shell = match (self.allow_bash, self.no_sandbox) {
             (false, _) => Shell::None,
@@ -152,11 +165,11 @@ impl TaskArguments {
             (true, true) => Shell::Unconfined,
         };
         let settings = Settings {
-            model: model.to_owned(),
-            grader_model: self.grader_model.as_deref().unwrap_or(model).to_owned(),
+            model: calls.model.clone(),
+            grader_model: self.grader_model.as_deref().unwrap_or(&calls.model).to_owned(),
             runs: self.runs,
             max_turns: self.max_turns,
-            timeout: Duration::from_secs(self.timeout as u64),
+            timeout: calls.timeout(),
             access: Access { shell, has_network: self.allow_network },
             is_blind_judged: false,
         };

@@ -12,3 +12,5 @@ pub mod trigger;
 pub mod drafts;
 pub mod optimizer;
 pub mod tasks;
+
+pub mod judges;

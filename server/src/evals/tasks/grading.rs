@@ -20,7 +20,7 @@ Answer with one JSON object and nothing else, with an entry for every expectatio
 ";
 
 /// In the order of the task's expectations. The grader is not told which configuration ran.
-pub(super) async fn grade(
+pub async fn grade(
     runner: &Runner,
     settings: &Settings,
     task: &Task,

@@ -18,6 +18,7 @@ mod version;
 pub use access::{Access, Shell};
 pub use blind::{Comparison, Side};
 pub use execution::Execution;
+pub(super) use grading::grade;
 pub use plan::{Plan, Settings, benchmark};
 pub use record::{Arm, Benchmark, Grade, Metadata, Run};
 pub use saved::{create_iteration, read_iteration};

@@ -133,6 +133,12 @@ impl Plan {
         self.settings.is_blind_judged || self.task_file.tasks.iter().any(|task| !task.expectations.is_empty())
     }
 
+    /// From the skill's folder, if it lies there.
+    pub fn task_file_name(&self) -> String {
+        let path = &self.task_file.path;
+        path.strip_prefix(&self.candidate.folder).unwrap_or(path).to_string_lossy().replace('\\', "/")
+    }
+
     fn versions(&self) -> impl Iterator<Item = &Version> {
         [&self.candidate].into_iter().chain(&self.baseline)
     }
@@ -173,7 +179,7 @@ impl Plan {
 }
 
 impl Settings {
-    pub(in crate::evals) fn question<'a>(&'a self, prompt: &'a str) -> Question<'a> {
+    pub(super) fn question<'a>(&'a self, prompt: &'a str) -> Question<'a> {
         Question { model: &self.grader_model, effort: None, prompt, timeout: self.timeout }
     }
 }

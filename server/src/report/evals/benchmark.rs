@@ -22,6 +22,12 @@ const TOKENS: Unit = Unit { title: "Tokens", scale: 1.0, decimals: 0, suffix: ""
 
 pub fn benchmark_page(benchmark: &Benchmark, summary: &Summary) -> Page {
     let mut page = Page::new(format!("Task benchmark: {}", shown(&benchmark.metadata.skill_name)));
+    add_benchmark(&mut page, benchmark, summary, 2);
+    page
+}
+
+/// `level` is that of its headings.
+pub(super) fn add_benchmark(page: &mut Page, benchmark: &Benchmark, summary: &Summary, level: usize) {
     verdicts(benchmark, summary).into_iter().for_each(|line| page.paragraph(line));
     page.paragraph(setting(benchmark, summary));
     let [candidate, baseline] = Arm::BOTH.map(|arm| column_title(benchmark, arm));
@@ -44,7 +50,7 @@ pub fn benchmark_page(benchmark: &Benchmark, summary: &Summary) -> Page {
         page.push(Block::Chart(chart(benchmark, summary)));
     }
     for runs in benchmark.paired_tasks().filter(|runs| runs.iter().any(|run| run.pass_rate().is_some())) {
-        page.heading(2, shown(&runs[0].task_name));
+        page.heading(level, shown(&runs[0].task_name));
         let rows = Run::tallies(runs).into_iter().map(|(text, tallies)| {
             let [candidate, baseline] = tallies.map(|(passed, total)| format!("{passed} of {total}"));
             [candidate, baseline, shown(text)]
@@ -56,7 +62,7 @@ pub fn benchmark_page(benchmark: &Benchmark, summary: &Summary) -> Page {
         }
     }
     if !benchmark.comparisons.is_empty() {
-        page.heading(2, "Blind judgement");
+        page.heading(level, "Blind judgement");
         let lines = benchmark.comparisons.iter().map(|comparison| {
             let winner =
                 comparison.winner.map_or("a tie".to_owned(), |arm| format!("better {}", benchmark.phrase(arm)));
@@ -68,11 +74,10 @@ pub fn benchmark_page(benchmark: &Benchmark, summary: &Summary) -> Page {
         page.push(Block::List(lines.collect()));
     }
     if !summary.notes.is_empty() {
-        page.heading(2, "Notes");
+        page.heading(level, "Notes");
         page.push(Block::List(summary.notes.iter().map(|note| shown(note)).collect()));
     }
     benchmark.spending.into_iter().for_each(|spending| page.paragraph(spending_line(spending)));
-    page
 }
 
 fn verdicts(benchmark: &Benchmark, summary: &Summary) -> Vec<String> {

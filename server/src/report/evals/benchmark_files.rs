@@ -14,6 +14,10 @@ use crate::syntax::secrets;
 
 /// `benchmark.json`, as text.
 pub fn benchmark_json(benchmark: &Benchmark, summary: &Summary) -> String {
+    pretty(&benchmark_value(benchmark, summary))
+}
+
+pub(super) fn benchmark_value(benchmark: &Benchmark, summary: &Summary) -> Value {
     let pooled = || benchmark.paired_tasks().flatten().filter(|run| run.grades.is_ok());
     let mut metadata = json!(benchmark.metadata);
     metadata["evals_run"] = benchmark.paired_tasks().map(|runs| runs[0].task_id).collect();
@@ -35,7 +39,7 @@ pub fn benchmark_json(benchmark: &Benchmark, summary: &Summary) -> String {
     let text =
         |difference: Option<Difference>, decimals| difference.map(|difference| signed(difference.mean, decimals));
     let Summary { delta, .. } = summary;
-    pretty(&json!({
+    json!({
         "metadata": metadata,
         "runs": Value::from_iter(runs),
         // The viewer takes the first key for the candidate.
@@ -49,7 +53,7 @@ pub fn benchmark_json(benchmark: &Benchmark, summary: &Summary) -> String {
         "blind": summary.wins,
         "incomplete_runs": Value::from_iter(lost),
         "usage": benchmark.spending,
-    }))
+    })
 }
 
 /// Saves every run that finished, graded or not. Without a summary there is no `benchmark.json`.

@@ -1,4 +1,4 @@
-//! Reports of trigger evals, optimizer runs and task benchmarks.
+//! Reports of trigger evals, optimizer runs, task benchmarks and judged ratings.
 
 mod benchmark;
 mod benchmark_files;
@@ -8,6 +8,7 @@ mod eval_json;
 mod optimization;
 mod optimization_json;
 mod phrases;
+mod review;
 
 pub use benchmark::benchmark_page;
 pub use benchmark_files::{benchmark_json, save_benchmark};
@@ -15,7 +16,8 @@ pub use drafts::{UNTESTED_REWRITE, drafted_set_report, rewrite_report};
 pub use eval::EvalReport;
 pub use optimization::{OptimizationReport, round_lines};
 pub use optimization_json::{optimization_artifacts, optimization_json, plan_json};
-pub use phrases::{estimate_detail, live_detail};
+pub use phrases::{estimate_detail, live_detail, spending_line};
+pub use review::{review_json, review_page};
 
 use super::page::{Block, Page};
 

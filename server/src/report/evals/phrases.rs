@@ -57,7 +57,7 @@ pub(super) fn score_with_interval(counts: Counts) -> String {
     }
 }
 
-pub(super) fn spending_line(spending: Spending) -> String {
+pub fn spending_line(spending: Spending) -> String {
     let Spending { calls, reused_results, usage } = spending;
     format!(
         "Calls: {calls} made, {reused_results} reused. Tokens: {} in, {} out. ${:.2} at list prices.",
