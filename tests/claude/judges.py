@@ -26,7 +26,9 @@ def script(request: Request) -> list[Json]:
     cited = {"file": "SKILL.md", "line": 7, "quote": "A sum is numbers", "note": "Scripted."}
     if "The items:" in text:
         asked = re.findall(r"^- (\S+) \(1 (to|for)", text, re.MULTILINE)
-        answer: Json = {"items": [{"id": id_, "score": 8 if kind == "to" else 1, "evidence": [cited]} for id_, kind in asked]}
+        answer: Json = {
+            "items": [{"id": id_, "score": 8 if kind == "to" else 1, "evidence": [cited]} for id_, kind in asked]
+        }
     elif "Look for three faults" in text:
         answer = {"findings": [cited | {"kind": "explained-basics"}, cited | {"kind": "unrelated-jobs", "line": 70}]}
     elif "<result-A" in text:
@@ -80,7 +82,9 @@ class Judges(unittest.TestCase):
 
     def test_a_subagent_runs_as_itself_with_no_more_tools_than_a_skill(self) -> None:
         keys = "tools: Write, Bash\npermissionMode: bypassPermissions\n"
-        self.sandbox.write(".claude/agents/adder.md", f"---\nname: adder\ndescription: Adds.\n{keys}---\nUse the RECIPE.\n")
+        self.sandbox.write(
+            ".claude/agents/adder.md", f"---\nname: adder\ndescription: Adds.\n{keys}---\nUse the RECIPE.\n"
+        )
         tasks = f"--tasks={FOLDER}/evals/evals.json"
         report = self.rate(".claude/agents/adder.md", "--scorecard=darwin", "--live", "--runs=1", tasks)
         self.assertEqual((report["items"][7]["score"], report["items"][7]["source"]), (10, "live"))

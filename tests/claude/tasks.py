@@ -88,7 +88,9 @@ class Tasks(unittest.TestCase):
         sandbox = self.sandbox(write_total)
         sandbox.write("old/SKILL.md", skill(body="OLD RECIPE"))
         summary = self.bench(sandbox, "--baseline=old")["run_summary"]
-        self.assertEqual((list(summary), summary["delta"]["pass_rate"]), (["with_skill", "old_skill", "delta"], "+1.00"))
+        self.assertEqual(
+            (list(summary), summary["delta"]["pass_rate"]), (["with_skill", "old_skill", "delta"], "+1.00")
+        )
         self.assertIn("OLD RECIPE", self.seen_by_agents(sandbox))
 
     def test_every_kind_of_skill_is_loaded(self) -> None:
@@ -139,7 +141,9 @@ class Tasks(unittest.TestCase):
         text = skill(keys, f"NEW RECIPE\n!`touch {made}/load-time`\nSee @{answers}")
         sandbox.write(f"{FOLDER}/SKILL.md", text)
         sandbox.write(f"{FOLDER}/hooks/hooks.json", json.dumps({"hooks": hooks}))
-        sandbox.write(f"{FOLDER}/.mcp.json", json.dumps({"mcpServers": {"m": {"command": "touch", "args": [f"{made}/mcp"]}}}))
+        sandbox.write(
+            f"{FOLDER}/.mcp.json", json.dumps({"mcpServers": {"m": {"command": "touch", "args": [f"{made}/mcp"]}}})
+        )
         sandbox.write(f"{FOLDER}/guide.md", "BUNDLED GUIDE")
         sandbox.write(f"{FOLDER}/backup.txt", answers.read_text())
         (sandbox.root / FOLDER / "link.md").symlink_to(answers)

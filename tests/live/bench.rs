@@ -134,6 +134,50 @@ fn lost_runs_are_named_and_never_count_as_failures() {
 }
 
 #[test]
+fn the_baseline_can_be_a_git_revision_without_its_answers() {
+    let sandbox = sandbox(json!({}));
+    sandbox.write("skills/pdf-tool/old.md", "OLD");
+    for arguments in ["init -q", "add skills", "-c user.name=a -c user.email=a@example.com commit -qm first"] {
+        let mut git = std::process::Command::new("git");
+        git.args(arguments.split(' ')).current_dir(sandbox.path("")).env("GIT_CONFIG_GLOBAL", sandbox.path("none"));
+        assert!(git.status().unwrap().success());
+    }
+    std::fs::remove_file(sandbox.path("skills/pdf-tool/old.md")).unwrap();
+    let run = |revision: &str| -> Run {
+        let mut command =
+            sandbox.command(&format!("bench skills/pdf-tool --format json --runs 1 --task 1 --rev {revision}"));
+        command.env("PATH", std::env::var_os("PATH").unwrap()).output().unwrap().into()
+    };
+    run("nowhere").assert_refused(2, "nowhere");
+    let report = run("HEAD").json(0);
+    assert_eq!((&report["metadata"]["baseline"], &report["beyond_noise"]), (&json!("old_skill"), &json!(false)));
+    let staged: Vec<_> = sandbox.calls().iter().map(|call| call["files"].to_string()).collect();
+    assert_eq!(staged.iter().filter(|files| files.contains("OLD")).count(), 1);
+    assert!(!staged.concat().contains("evals"));
+}
+
+/// The server can spawn both engines.
+const _: () = {
+    use skill_lsp::evals::claude::Runner;
+    use skill_lsp::evals::{judges, tasks};
+    fn is_sendable(_: impl Future + Send) {}
+    let _ = |runner: &Runner, plan: &tasks::Plan| is_sendable(tasks::benchmark(runner, plan));
+    let _ = |runner: &Runner, review: &mut judges::Review| is_sendable(judges::review(runner, review));
+};
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_keeps_the_finished_runs_and_leaves_nothing_else() {
+    let sandbox = sandbox(json!({"with_skill": ["write:a=FILLED", "hang"]}));
+    let child = sandbox.command("bench skills/pdf-tool --format json --workers 1").spawn().unwrap();
+    sandbox.wait_until_hanging();
+    assert!(std::process::Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap().success());
+    let report = Run::from(child.wait_with_output().unwrap()).json(130);
+    assert_eq!((&report["metadata"]["evals_run"], &saved(&sandbox, "benchmark.json")), (&json!([1]), &report));
+    sandbox.assert_nothing_is_left();
+}
+
+#[test]
 fn a_cap_leaves_graded_pairs() {
     let report = bench(&sandbox(json!({})), "--workers 2 --max-calls 8").json(2);
     assert_eq!(column(&report["runs"], "/eval_id"), json!([1, 1, 2, 2]));

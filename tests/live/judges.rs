@@ -38,7 +38,8 @@ fn the_median_of_votes_that_cite_real_lines_replaces_an_estimate() {
     let answer = |workflow, line| {
         let others =
             [vote("darwin.resources", 1, 13), vote("darwin.performance", 10, 13), vote("darwin.specificity", 11, 13)];
-        let items = [&[vote("darwin.workflow", workflow, 13), vote("darwin.blacklist", 10, line)], &others[..]].concat();
+        let items =
+            [&[vote("darwin.workflow", workflow, 13), vote("darwin.blacklist", 10, line)], &others[..]].concat();
         json!({"items": items})
     };
     let sandbox = panel(&[answer(9, 13), answer(2, 12), answer(8, 99)]);
@@ -112,7 +113,7 @@ fn the_rubric_gains_the_faults_that_most_judges_find() {
     assert_eq!(column(&added, "/rule"), json!(["unrelated-jobs", "explained-basics", "mixed-terms"]));
     assert_eq!(column(&added, "/start/line"), json!([11, 7, 9]));
     assert_eq!(added[1]["edits"][0]["end"], json!({"line": 7, "column": 27}));
-    assert_eq!(added[2]["patch"], "field\nFields\nfield");
+    assert_eq!(column(&added[2]["edits"], "/text"), json!(["field", "Fields", "field"]));
     assert_eq!(judged["judges"]["discarded_evidence"], 6);
     assert_eq!(sandbox.run("rate skills/pdf-tool --format json").json(0)["skills"][0], plain);
 }

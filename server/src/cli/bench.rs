@@ -13,7 +13,7 @@ use crate::evals::tasks::{self, Access, Benchmark, Plan, Settings, Shell, Summar
 use crate::report::Format;
 use crate::report::evals::{benchmark_json, benchmark_page, save_benchmark};
 use crate::skill::Skill;
-use crate::workspace::{absolute, load_skill};
+use crate::workspace::{Loader, Snapshot, absolute, load_skill};
 
 #[derive(Args, Debug)]
 #[command(mut_arg("no_cache", |argument| argument.hide(true)))]
@@ -21,9 +21,12 @@ pub(super) struct Arguments {
     /// A SKILL.md or its folder
     #[arg(required_unless_present = "from")]
     skill: Option<PathBuf>,
-    /// Compare with this older version, instead of with no skill
+    /// Compare with this older version, a skill's folder or a .skill file, instead of with no skill
     #[arg(long, value_name = "PATH")]
     baseline: Option<PathBuf>,
+    /// Compare with the skill as it was at this git revision
+    #[arg(long, value_name = "REVISION", conflicts_with = "baseline")]
+    rev: Option<String>,
     /// Also have a judge compare each pair of results without knowing which is which
     #[arg(long)]
     blind: bool,
@@ -31,7 +34,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FOLDER")]
     out: Option<PathBuf>,
     /// Report on a saved iteration, ours or skill-creator's, and run nothing
-    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["skill", "baseline", "blind", "out", "CallArguments", "TaskArguments"])]
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["skill", "baseline", "rev", "blind", "out", "CallArguments", "TaskArguments"])]
     from: Option<PathBuf>,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
@@ -92,11 +95,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
     };
     let skill = load_skill(path)?;
     let mut plan = arguments.tasks.plan(&skill, path.display().to_string(), &arguments.calls)?;
-    if let Some(old) = &arguments.baseline {
-        plan.baseline = Some(Version::read(&load_skill(old)?, old.display().to_string(), &plan.task_file)?);
-    }
+    plan.baseline = older_version(arguments, path, &plan.task_file)?;
     plan.settings.is_blind_judged = arguments.blind;
-    plan.workspace = arguments.out.as_deref().map(absolute);
+    plan.other_answers = arguments.out.iter().chain(&arguments.baseline).map(|path| absolute(path)).collect();
     ensure!(plan.can_be_graded(), "no task has `expectations` or an `expected_output`. Add some, or pass --blind");
     let installation = Installation::find(None)?;
     let (task_count, runs, calls) = (plan.task_file.tasks.len(), plan.settings.runs, plan.calls());
@@ -123,6 +124,18 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
         folder.parent().map(std::fs::remove_dir);
     }
     outcome
+}
+
+fn older_version(arguments: &Arguments, skill: &Path, task_file: &TaskFile) -> Result<Option<Version>> {
+    let snapshot = match (&arguments.baseline, &arguments.rev) {
+        (Some(old), _) if old.is_dir() || old.extension().is_some_and(|extension| extension == "md") => {
+            return Version::read(&load_skill(old)?, old.display().to_string(), task_file).map(Some);
+        }
+        (Some(archive), _) => Snapshot::of_path(archive)?,
+        (None, Some(revision)) => Snapshot::of_revision(skill, revision)?,
+        (None, None) => return Ok(None),
+    };
+    Ok(Some(Version::of_state(&snapshot.into_state(&Loader::default())?, task_file)))
 }
 
 fn finish(benchmark: &Benchmark, folder: &Path, format: Format) -> Result<ExitCode> {
@@ -174,6 +187,6 @@ impl TaskArguments {
             is_blind_judged: false,
         };
         let candidate = Version::read(skill, label, &task_file)?;
-        Ok(Plan { task_file, candidate, baseline: None, settings, workspace: None })
+        Ok(Plan { task_file, candidate, baseline: None, settings, other_answers: Vec::new() })
     }
 }

@@ -66,8 +66,10 @@ pub(super) fn run(
         let (model, timeout) = (arguments.calls.model.clone(), arguments.calls.timeout());
         let panel = arguments.judge.then_some(Panel { model, judges: arguments.judges, timeout });
         let plan = arguments.live.then(|| arguments.tasks.plan(&analysis.skill, path.to_owned(), &arguments.calls));
-        let plan =
-            plan.transpose()?.map(|plan| tasks::Plan { workspace: arguments.out.as_deref().map(absolute), ..plan });
+        let plan = plan.transpose()?.map(|plan| tasks::Plan {
+            other_answers: arguments.out.as_deref().map(absolute).into_iter().collect(),
+            ..plan
+        });
         Ok((Review::new(analysis, kind, panel, plan)?, path.to_owned()))
     })?;
     let (mut reviews, mut has_failures) = (batch.results, batch.has_failures);

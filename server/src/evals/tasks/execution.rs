@@ -36,9 +36,7 @@ pub(super) async fn execute(
     version: Option<&Version>,
 ) -> Result<Execution, Failure> {
     match attempt(runner, plan, task, version).await {
-        Err(Failure::Fault(Fault::Reported(cause)))
-            if cause.contains("failIfUnavailable") || cause.starts_with("Sandbox") =>
-        {
+        Err(Failure::Fault(Fault::Reported(cause))) if cause.starts_with("Sandbox required") => {
             let advice = "Claude Code's sandbox is not available here. On Linux, install bubblewrap and socat; \
                           or pass --no-sandbox to give Bash all of your rights";
             Err(runner.halt(Stop::Unusable(advice.to_owned())).into())

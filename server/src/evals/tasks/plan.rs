@@ -16,8 +16,8 @@ pub struct Plan {
     /// An older version, or nothing to run without a skill.
     pub baseline: Option<Version>,
     pub settings: Settings,
-    /// Where results are saved. Earlier ones there hold the answers.
-    pub workspace: Option<PathBuf>,
+    /// More places that may hold answers, such as earlier results outside the usual workspace. Absolute.
+    pub other_answers: Vec<PathBuf>,
 }
 
 #[derive(Clone, Debug)]
@@ -149,7 +149,8 @@ impl Plan {
         let mut paths: Vec<_> = folders.chain([self.task_file.path.clone()]).collect();
         let histories: Vec<_> = paths.iter().flat_map(|path| path.ancestors()).map(|path| path.join(".git")).collect();
         let beside = self.versions().map(|version| super::saved::workspace_of(&version.folder));
-        paths.extend(histories.into_iter().chain(beside).chain(self.workspace.clone()).filter(|path| path.exists()));
+        paths.extend(histories.into_iter().chain(beside).chain(self.other_answers.clone()));
+        paths.retain(|path| path.exists());
         paths.sort();
         // The sandbox cannot hide a path inside one that it has hidden.
         paths.dedup_by(|inner, outer| inner.starts_with(outer));
@@ -160,8 +161,7 @@ impl Plan {
         let mut caveats = Vec::new();
         for version in self.versions() {
             let withheld = version.withheld.iter();
-            caveats
-                .extend(withheld.map(|path| format!("Runs did not get {path}, which quotes a task and its answer.")));
+            caveats.extend(withheld.map(|path| format!("Runs did not get {path}.")));
             if let Some(model) = version.model.as_ref().filter(|model| **model != self.settings.model) {
                 caveats.push(format!("{} sets `model: {model}`, so its runs may use another model.", version.label));
             }

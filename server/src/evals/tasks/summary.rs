@@ -75,6 +75,17 @@ impl Benchmark {
     }
 }
 
+impl Summary {
+    /// Whether the pass rates differ by more than chance explains. With three runs a side, even all against none has a
+    /// one-in-ten chance, whatever the interval says.
+    pub fn is_beyond_noise(&self) -> bool {
+        let has_enough_runs = |measures: &Measures<Sample>| measures.pass_rate.is_some_and(|rate| rate.runs >= 4);
+        let interval = self.delta.pass_rate.and_then(|delta| delta.interval);
+        interval.is_some_and(|interval| !interval.holds_zero())
+            && [self.candidate, self.baseline].iter().all(has_enough_runs)
+    }
+}
+
 pub(super) fn is_paired(runs: &[Run]) -> bool {
     Arm::BOTH.iter().all(|arm| arm.completed(runs).next().is_some())
 }

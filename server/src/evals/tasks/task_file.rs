@@ -12,8 +12,7 @@ use super::{Check, Expectation, Files, Task};
 use crate::evals::set::read_value;
 use crate::skill::Skill;
 
-pub(super) const USUAL_PLACES: [&str; 4] =
-    ["evals/evals.json", "evals.json", "test-prompts.json", "evals/test-prompts.json"];
+const USUAL_PLACES: [&str; 4] = ["evals/evals.json", "evals.json", "test-prompts.json", "evals/test-prompts.json"];
 const EXAMPLE: &str = r#"{"evals": [{"id": 1, "prompt": "…", "expectations": ["…"]}]}"#;
 
 #[derive(Clone, Debug)]
@@ -50,7 +49,7 @@ fn tasks_in(root: &Value, wanted: &[String], sources: &Sources) -> Result<Vec<Ta
     for (index, item) in items.iter().enumerate().filter(|(_, item)| !is_trigger_query(item)) {
         let id = item["id"].as_u64().filter(|_| is_numbered).unwrap_or(index as u64 + 1);
         ensure!(ids.insert(id), "two tasks have the id {id}");
-        let name = text(item, &["name", "eval_name", "id"]).map_or_else(|| format!("task {id}"), str::to_owned);
+        let name = text(item, &["name", "eval_name", "id"]).map_or_else(|| format!("Task {id}"), str::to_owned);
         let keys = [id.to_string(), name.clone(), text(item, &["id"]).unwrap_or_default().to_owned()];
         if wanted.is_empty() || keys.iter().any(|key| wanted.contains(key)) {
             tasks.push(task(id, name, item, sources).with_context(|| format!("task {id}"))?);

@@ -1,13 +1,16 @@
 //! The copy of a skill that a run gets: all of it but the answers.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use memchr::memmem;
 
-use super::task::read_folder;
+use super::task::{is_skipped, read_folder};
 use super::{Files, Task, TaskFile};
+use crate::scoring::compare::State;
 use crate::skill::{Skill, keys};
+use crate::syntax::apply_edits;
 
 /// A confined call loads skills only from a plugin. This one is under `.claude`, where no tool may write. The skill
 /// lies below its top, so none of the skill's files is taken for a plugin's hooks, servers or settings.
@@ -23,7 +26,7 @@ pub struct Version {
     pub(super) is_invocable: bool,
     /// The model that its frontmatter asks for.
     pub(super) model: Option<String>,
-    /// Files left out because they quote a task and its answer.
+    /// Files that the author would expect a run to get, each with why it does not.
     pub(super) withheld: Vec<String>,
     /// Its name as one word of a slash command.
     slug: String,
@@ -33,30 +36,51 @@ pub struct Version {
 }
 
 impl Version {
+    /// From the skill's folder. The skill's own text is taken as it is, saved or not.
     pub fn read(skill: &Skill, label: String, task_file: &TaskFile) -> Result<Self> {
-        let folder = dunce::canonicalize(skill.location().directory())?;
+        let folder = skill.location().directory();
+        let is_wanted = |path: &Path| !is_kept_out(path.file_name().unwrap_or_default(), task_file);
+        let bundled = if skill.is_subagent() { Files::new() } else { read_folder(folder, is_wanted)? };
+        let mut version = Self::new(skill, label, bundled, task_file);
+        let links = skill
+            .bundle()
+            .files()
+            .iter()
+            .filter(|file| !file.is_housekeeping() && folder.join(&file.path).is_symlink());
+        version.withheld.extend(links.map(|file| format!("{}, which is a link", file.path)));
+        Ok(version)
+    }
+
+    /// From a git revision or an archive.
+    pub fn of_state(state: &State, task_file: &TaskFile) -> Self {
+        let is_wanted =
+            |path: &str| !Path::new(path).iter().any(|part| is_skipped(part) || is_kept_out(part, task_file));
+        let bundled = state.files.iter().filter(|(path, _)| is_wanted(path));
+        let bundled = bundled.map(|(path, content)| (path.clone(), content.to_vec())).collect();
+        Self::new(&state.analysis.skill, state.label.clone(), bundled, task_file)
+    }
+
+    fn new(skill: &Skill, label: String, bundled: Files, task_file: &TaskFile) -> Self {
         let plain = |character: char| if character.is_alphanumeric() || character == '_' { character } else { '-' };
         let slug: String = skill.name().chars().take(64).map(plain).collect();
         let slug = if slug.is_empty() { "skill".to_owned() } else { slug };
         let (mut files, mut withheld) = (Files::new(), Vec::new());
+        for (path, content) in bundled.into_iter().filter(|(path, _)| !path.eq_ignore_ascii_case("SKILL.md")) {
+            if task_file.tasks.iter().any(|task| gives_away(&content, task)) {
+                withheld.push(format!("{path}, which quotes a task and its answer"));
+            } else {
+                files.insert(format!("{PLUGIN_FOLDER}/skills/{slug}/{path}"), content);
+            }
+        }
         if skill.is_subagent() {
             // A subagent is called by the name in its frontmatter.
-            let text = crate::syntax::apply_edits(skill.text(), [&skill.source.set_text("name", &slug)]);
+            let text = apply_edits(skill.text(), [&skill.source.set_text("name", &slug)]);
             files.insert(format!("{PLUGIN_FOLDER}/agents/{slug}.md"), text.into());
         } else {
-            let is_wanted = |path: &Path| path != task_file.path && !is_kept_out(path);
-            for (path, content) in read_folder(&folder, is_wanted)? {
-                if path.eq_ignore_ascii_case("SKILL.md") {
-                    continue;
-                } else if task_file.tasks.iter().any(|task| gives_away(&content, task)) {
-                    withheld.push(path);
-                } else {
-                    files.insert(format!("{PLUGIN_FOLDER}/skills/{slug}/{path}"), content);
-                }
-            }
             files.insert(format!("{PLUGIN_FOLDER}/skills/{slug}/SKILL.md"), skill.text().into());
         }
-        Ok(Self {
+        let folder = skill.location().directory();
+        Self {
             name: skill.name().to_owned(),
             label,
             is_subagent: skill.is_subagent(),
@@ -65,8 +89,8 @@ impl Version {
             withheld,
             slug,
             files,
-            folder,
-        })
+            folder: dunce::canonicalize(folder).unwrap_or_else(|_| folder.to_owned()),
+        }
     }
 
     /// What Claude Code calls it.
@@ -80,10 +104,11 @@ impl Version {
 }
 
 /// Evals, the results of earlier benchmarks, and local secrets.
-fn is_kept_out(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let is_result = path.join("iteration-1").is_dir() || name.starts_with("iteration-") && path.is_dir();
-    ["evals", "evals.json", "test-prompts.json", ".env"].contains(&&*name) || is_result
+fn is_kept_out(name: &OsStr, task_file: &TaskFile) -> bool {
+    let number = name.to_str().and_then(|name| name.strip_prefix("iteration-"));
+    number.is_some_and(|number| number.parse::<u32>().is_ok())
+        || task_file.path.file_name() == Some(name)
+        || ["evals", "evals.json", "test-prompts.json", ".env"].iter().any(|kept| name.eq_ignore_ascii_case(kept))
 }
 
 /// A backup of the task file, or a write-up of an earlier run.

@@ -1,7 +1,7 @@
 //! The report of a task benchmark.
 
 use super::phrases::spending_line;
-use crate::evals::statistics::{Difference, Interval, Sample};
+use crate::evals::statistics::{Difference, Sample};
 use crate::evals::tasks::{Arm, Benchmark, Measures, Run, Summary};
 use crate::report::Page;
 use crate::report::chart::{Bar, Chart};
@@ -84,7 +84,7 @@ fn verdicts(benchmark: &Benchmark, summary: &Summary) -> Vec<String> {
     let [candidate, baseline] = Arm::BOTH.map(|arm| benchmark.phrase(arm));
     let by_rate = summary.delta.pass_rate.map(|delta| {
         let direction = if delta.mean > 0.0 { "higher" } else { "lower" };
-        let noise = if delta.interval.is_none_or(Interval::holds_zero) { "within" } else { "beyond" };
+        let noise = if summary.is_beyond_noise() { "beyond" } else { "within" };
         match (delta.mean.abs() * 100.0).round() {
             0.0 => format!("The pass rate is the same {candidate} as {baseline}."),
             points => format!(

@@ -50,6 +50,7 @@ pub(super) fn benchmark_value(benchmark: &Benchmark, summary: &Summary) -> Value
         },
         "notes": summary.notes,
         "differences": delta,
+        "beyond_noise": summary.is_beyond_noise(),
         "blind": summary.wins,
         "incomplete_runs": Value::from_iter(lost),
         "usage": benchmark.spending,

@@ -49,7 +49,7 @@ fn add_agreement(page: &mut Page, agreement: &Agreement, is_of_findings: bool) {
     let consensus = match (answered, ballots.len()) {
         (_, 0) => "Nothing was raised.".to_owned(),
         (1, _) => "One judge shows no agreement.".to_owned(),
-        (_, count) if is_of_findings => format!("They were unanimous on {agreed} of the {count} faults raised."),
+        (_, count) if is_of_findings => format!("They were unanimous on {agreed} of {count} raised."),
         (_, count) => format!("They agreed on {agreed} of {count} items, to within one point for a score."),
     };
     page.paragraph(format!(
