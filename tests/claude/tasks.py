@@ -9,6 +9,7 @@ import sys
 import unittest
 from collections.abc import Callable
 from pathlib import Path
+from zipfile import ZipFile
 
 from scripted_model import Json, Request, Sandbox, say, use
 
@@ -85,13 +86,16 @@ class Tasks(unittest.TestCase):
         self.assertEqual(sum("Adds up sales" in request.text for request in sandbox.requests), 4)
 
     def test_an_older_version_is_the_baseline(self) -> None:
-        sandbox = self.sandbox(write_total)
-        sandbox.write("old/SKILL.md", skill(body="OLD RECIPE"))
-        summary = self.bench(sandbox, "--baseline=old")["run_summary"]
-        self.assertEqual(
-            (list(summary), summary["delta"]["pass_rate"]), (["with_skill", "old_skill", "delta"], "+1.00")
-        )
-        self.assertIn("OLD RECIPE", self.seen_by_agents(sandbox))
+        for baseline in ("old", "old.skill"):
+            with self.subTest(baseline):
+                sandbox = self.sandbox(write_total)
+                sandbox.write("old/SKILL.md", skill(body="OLD RECIPE"))
+                with ZipFile(sandbox.root / "old.skill", "w") as archive:
+                    archive.writestr("totals/SKILL.md", skill(body="OLD RECIPE"))
+                summary = self.bench(sandbox, f"--baseline={baseline}")["run_summary"]
+                self.assertEqual(list(summary), ["with_skill", "old_skill", "delta"])
+                self.assertEqual(summary["delta"]["pass_rate"], "+1.00")
+                self.assertIn("OLD RECIPE", self.seen_by_agents(sandbox))
 
     def test_every_kind_of_skill_is_loaded(self) -> None:
         keys = ("disable-model-invocation: true\n", "paths: '*.x'\n", "context: fork\n")

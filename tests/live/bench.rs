@@ -171,7 +171,9 @@ fn ctrl_c_keeps_the_finished_runs_and_leaves_nothing_else() {
     let sandbox = sandbox(json!({"with_skill": ["write:a=FILLED", "hang"]}));
     let child = sandbox.command("bench skills/pdf-tool --format json --workers 1").spawn().unwrap();
     sandbox.wait_until_hanging();
-    assert!(std::process::Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap().success());
+    assert!(
+        std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success()
+    );
     let report = Run::from(child.wait_with_output().unwrap()).json(130);
     assert_eq!((&report["metadata"]["evals_run"], &saved(&sandbox, "benchmark.json")), (&json!([1]), &report));
     sandbox.assert_nothing_is_left();

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::task::read_folder;
 use super::version::PLUGIN_FOLDER;
 use super::{Files, Plan, Task, Version};
-use crate::evals::claude::{Call, Failure, Fault, Reply, Runner, Step, Stop};
+use crate::evals::claude::{Call, Failure, Fault, Reply, Runner, Step, Stop, Transcript};
 
 /// How much of a step, of a file and of all files a grader or judge is shown, in characters.
 const STEP_LIMIT: usize = 1500;
@@ -72,21 +72,8 @@ async fn attempt(runner: &Runner, plan: &Plan, task: &Task, version: Option<&Ver
     if !transcript.is_finished() {
         return Err(Fault::Ended("its output stops before the result".to_owned()).into());
     }
-    // Without this, a skill that failed to load would be reported as one that makes no difference.
-    match version {
-        Some(version) if version.is_invocable || version.is_subagent => {
-            if !transcript.loaded.as_ref().is_some_and(|names| names.contains(&command)) {
-                let cause = format!("Claude Code did not list `{}`, so its runs would measure nothing", version.name);
-                return Err(runner.halt(Stop::Unusable(cause)).into());
-            }
-        }
-        Some(version) => {
-            let mut names = transcript.tool_calls.iter().filter_map(|call| call.input["skill"].as_str());
-            if !names.any(|name| name.ends_with(&command) || name == version.name) {
-                return Err(Fault::Ended("the model never loaded the skill".to_owned()).into());
-            }
-        }
-        None => {}
+    if let Some(version) = version {
+        confirm_loading(runner, version, &transcript)?;
     }
     let mut outputs = read_folder(&project.path(), |_| true).map_err(|error| Fault::Ended(format!("{error:#}")))?;
     let deleted = task.inputs.keys().filter(|path| !outputs.contains_key(*path)).cloned().collect();
@@ -101,6 +88,22 @@ async fn attempt(runner: &Runner, plan: &Plan, task: &Task, version: Option<&Ver
         milliseconds: transcript.milliseconds(),
         steps: transcript.steps,
     })
+}
+
+/// Without this, a skill that failed to load would be reported as one that makes no difference.
+fn confirm_loading(runner: &Runner, version: &Version, transcript: &Transcript) -> Result<(), Failure> {
+    let command = version.command();
+    if !version.is_invocable && !version.is_subagent {
+        // The program's list leaves such a skill out, so only the model's own call shows it.
+        let mut names = transcript.tool_calls.iter().filter_map(|call| call.input["skill"].as_str());
+        let is_loaded = names.any(|name| name.ends_with(&command) || name == version.name);
+        return is_loaded.then_some(()).ok_or(Fault::Ended("the model never loaded the skill".to_owned()).into());
+    }
+    if transcript.loaded.as_ref().is_some_and(|names| names.contains(&command)) {
+        return Ok(());
+    }
+    let cause = format!("Claude Code did not list `{}`, so its runs would measure nothing", version.name);
+    Err(runner.halt(Stop::Unusable(cause)).into())
 }
 
 /// The skill is loaded by name. Whether a request would trigger it is a question for `eval`.
