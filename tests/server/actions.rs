@@ -84,3 +84,21 @@ fn rate_and_preview_read_the_unsaved_buffer() {
     let preview = client.command("previewSkill", json!([uri]))["result"].take();
     assert!(preview["json"]["agents"]["codex"]["description"].as_str().unwrap().ends_with("a release for the"));
 }
+
+#[test]
+fn scorecards_and_compare_read_the_unsaved_buffer() {
+    let (project, mut client) = (Project::with_skill(REPAIRED), Client::start());
+    let uri = uri(&project, SKILL);
+    client.open(&uri, FLAWED);
+    let card = client.command("rateSkill", json!([uri, {"scorecard": "criteria"}]))["result"].take();
+    assert_eq!(card["json"]["skills"][0]["total"]["verdict"], "BLOCKED");
+    assert!(client.command("compareSkill", json!([uri]))["error"]["message"].as_str().unwrap().contains("git"));
+    for arguments in ["init", "add .", "-c user.name=test -c user.email=test@example.com commit --no-gpg-sign -m first"]
+    {
+        let mut git = std::process::Command::new("git");
+        git.args(arguments.split(' ')).current_dir(project.root()).env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE");
+        assert!(git.output().unwrap().status.success());
+    }
+    let comparison = client.command("compareSkill", json!([uri]))["result"].take();
+    assert_eq!(comparison["json"]["summary"]["net_assessment"], "REGRESSED");
+}

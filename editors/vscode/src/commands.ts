@@ -18,11 +18,13 @@ interface Command {
 const COMMANDS: Record<string, Command> = {
   rateSkill: {},
   previewSkill: {},
+  compareSkill: {},
   runTriggerEval: { ask: () => askForQuery({ live: false }) },
   runLiveTriggerEval: { serverName: "runTriggerEval", ask: () => askForQuery({ live: true }) },
   optimizeDescription: {},
   rewriteDescription: {},
   draftEvalSet: {},
+  benchmarkSkill: {},
   cancelJob: {},
 };
 

@@ -1,7 +1,9 @@
 //! The command line. Results go to stdout, and everything else to stderr.
 
 mod batch;
+mod bench;
 mod check;
+mod compare;
 mod eval;
 mod explain;
 mod live;
@@ -9,6 +11,7 @@ mod optimize;
 mod optimize_files;
 mod preview;
 mod rate;
+mod review;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
@@ -44,6 +47,10 @@ enum Command {
     Eval(eval::Arguments),
     /// Have Claude rewrite a description until it triggers on the right requests (live)
     Optimize(optimize::Arguments),
+    /// Tell whether a change made a skill's files better or worse, and why
+    Compare(compare::Arguments),
+    /// Run a skill's tasks with it, and without it or with an older version (live)
+    Bench(bench::Arguments),
     /// Explain a rule, or list them all
     Explain(explain::Arguments),
     /// Run the language server on stdin and stdout
@@ -66,6 +73,8 @@ pub fn main() -> ExitCode {
         Command::Preview(arguments) => preview::run(&arguments),
         Command::Eval(arguments) => eval::run(&arguments),
         Command::Optimize(arguments) => Ok(optimize::run(&arguments)),
+        Command::Compare(arguments) => compare::run(&arguments),
+        Command::Bench(arguments) => bench::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Server { .. } => crate::lsp::serve(),
     };

@@ -3,6 +3,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use super::batch::{self, Selection};
+use super::review::{self, ReviewArguments};
 use crate::report::{Format, Page, rating, scorecards};
 use crate::scoring::scorecards::{Scorecard, ScorecardKind};
 
@@ -15,9 +16,14 @@ pub(super) struct Arguments {
     scorecard: ScorecardKind,
     #[arg(long, default_value = "text")]
     format: Format,
+    #[command(flatten)]
+    review: ReviewArguments,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
+    if arguments.review.is_asked_for() {
+        return review::run(&arguments.review, &arguments.selection, arguments.scorecard, arguments.format);
+    }
     let has_failures = if arguments.format == Format::Json {
         let batch = batch::run(&arguments.selection, |analysis, path| {
             Ok(match Scorecard::new(arguments.scorecard, &analysis) {

@@ -10,10 +10,14 @@ use super::documents::path_of;
 use super::evals::{self, Options};
 use super::jobs::plain;
 use super::session::{Session, failure};
-use crate::report::{Page, preview, rating};
+use crate::report::{self, Page, preview, rating, scorecards};
 use crate::scoring::Analysis;
+use crate::scoring::compare::Comparison;
+use crate::scoring::scorecards::{Scorecard, ScorecardKind};
+use crate::workspace::{Snapshot, pair_of_states};
 
 const RATE_SKILL: &str = "skill-lsp.rateSkill";
+const COMPARE_SKILL: &str = "skill-lsp.compareSkill";
 const PREVIEW_SKILL: &str = "skill-lsp.previewSkill";
 /// Shows the command of a fix that no edit can make.
 pub(super) const SHOW_PATCH: &str = "skill-lsp.showPatch";
@@ -21,15 +25,18 @@ const RUN_TRIGGER_EVAL: &str = "skill-lsp.runTriggerEval";
 const OPTIMIZE_DESCRIPTION: &str = "skill-lsp.optimizeDescription";
 pub(super) const REWRITE_DESCRIPTION: &str = "skill-lsp.rewriteDescription";
 pub(super) const DRAFT_EVAL_SET: &str = "skill-lsp.draftEvalSet";
+const BENCHMARK_SKILL: &str = "skill-lsp.benchmarkSkill";
 const CANCEL_JOB: &str = "skill-lsp.cancelJob";
 pub(super) const ALL: &[&str] = &[
     RATE_SKILL,
+    COMPARE_SKILL,
     PREVIEW_SKILL,
     SHOW_PATCH,
     RUN_TRIGGER_EVAL,
     OPTIMIZE_DESCRIPTION,
     REWRITE_DESCRIPTION,
     DRAFT_EVAL_SET,
+    BENCHMARK_SKILL,
     CANCEL_JOB,
 ];
 
@@ -40,12 +47,17 @@ pub(super) async fn execute(session: &Arc<Session>, parameters: ExecuteCommandPa
     let options =
         || Options::parse(second.clone()).map_err(|error| Error::invalid_params(format!("bad options: {error}")));
     match parameters.command.as_str() {
-        RATE_SKILL => with_analysis(session, uri, rate).await,
+        RATE_SKILL => {
+            let kind = ReportOptions::parse(second)?.scorecard.unwrap_or(ScorecardKind::Rubric);
+            with_analysis(session, uri, move |analysis, path| rate(analysis, path, kind)).await
+        }
+        COMPARE_SKILL => compare(session, uri, ReportOptions::parse(second)?).await,
         PREVIEW_SKILL => with_analysis(session, uri, preview).await,
         RUN_TRIGGER_EVAL => evals::run_trigger_eval(session, uri, options()?).await.map_err(refusal),
         OPTIMIZE_DESCRIPTION => evals::optimize_description(session, uri, options()?).await.map_err(refusal),
         REWRITE_DESCRIPTION => evals::rewrite_description(session, uri, options()?).await.map_err(refusal),
         DRAFT_EVAL_SET => evals::draft_eval_set(session, uri, options()?).await.map_err(refusal),
+        BENCHMARK_SKILL => evals::benchmark_skill(session, uri, options()?).await.map_err(refusal),
         CANCEL_JOB => {
             let id = serde_json::from_value(second).map_err(|_| Error::invalid_params("a job's id is a string"))?;
             evals::cancel_job(session, uri, id).await.map_err(refusal)
@@ -60,7 +72,11 @@ pub(super) async fn execute(session: &Arc<Session>, parameters: ExecuteCommandPa
 }
 
 /// Runs a job on the unsaved buffer, or on the file if it is not open. The job also gets a short path to show.
-async fn with_analysis(session: &Arc<Session>, uri: Url, job: fn(&Analysis, &str) -> Value) -> Result<Value> {
+async fn with_analysis(
+    session: &Arc<Session>,
+    uri: Url,
+    job: impl FnOnce(&Analysis, &str) -> Value + Send + 'static,
+) -> Result<Value> {
     let document = session.snapshot(&uri);
     let work = session.work(move |session| {
         let path = path_of(&uri).ok_or_else(|| failure("This command needs a SKILL.md that has a path on disk"))?;
@@ -70,8 +86,45 @@ async fn with_analysis(session: &Arc<Session>, uri: Url, job: fn(&Analysis, &str
     work.await?
 }
 
-fn rate(analysis: &Analysis, path: &str) -> Value {
-    page_report(&rating::page(analysis, path), json!({"skills": [rating::json(analysis, path)]}))
+#[derive(Default, serde::Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct ReportOptions {
+    scorecard: Option<ScorecardKind>,
+    rev: Option<String>,
+    against_standard: bool,
+}
+
+impl ReportOptions {
+    fn parse(options: Value) -> Result<Self> {
+        let options = serde_json::from_value::<Option<Self>>(options).map(Option::unwrap_or_default);
+        options.map_err(|error| Error::invalid_params(format!("bad options: {error}")))
+    }
+}
+
+fn rate(analysis: &Analysis, path: &str, kind: ScorecardKind) -> Value {
+    let (page, json) = match Scorecard::new(kind, analysis) {
+        Some(card) => (scorecards::page(&card, &analysis.skill, path), scorecards::json(&card, &analysis.skill, path)),
+        None => (rating::page(analysis, path), json!(rating::json(analysis, path))),
+    };
+    page_report(&page, json!({"skills": [json]}))
+}
+
+/// The buffer against HEAD, another revision or the standard.
+async fn compare(session: &Arc<Session>, uri: Url, options: ReportOptions) -> Result<Value> {
+    let document = session.snapshot(&uri);
+    let work = session.work(move |session| {
+        let path = path_of(&uri).ok_or_else(|| failure("This command needs a SKILL.md that has a path on disk"))?;
+        let (loader, shown) = (&session.setup().loader, session.setup().shown(&path));
+        let reply = |found: &Comparison| page_report(&report::compare::page(found), report::compare::json(found));
+        let buffer = Snapshot::of_path(&path)?.with_text(session.skill(document.as_ref(), &path)?.text());
+        if options.against_standard {
+            return Ok(reply(&Comparison::against_standard(&buffer.shown_as(&shown).into_state(loader)?)));
+        }
+        let earlier = Snapshot::of_revision(&path, options.rev.as_deref().unwrap_or("HEAD"))?;
+        let [a, b] = pair_of_states(earlier.shown_as(&shown), buffer.shown_as(&shown), loader)?;
+        Ok(reply(&Comparison::new(&a, &b)))
+    });
+    work.await?.map_err(refusal)
 }
 
 fn preview(analysis: &Analysis, _: &str) -> Value {

@@ -47,7 +47,7 @@ pub(super) struct Setup {
     /// Why the client's options were ignored.
     pub options_error: Option<String>,
     pub root: Option<PathBuf>,
-    loader: Loader,
+    pub loader: Loader,
 }
 
 #[derive(Default, serde::Deserialize)]

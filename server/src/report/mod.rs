@@ -1,6 +1,8 @@
 //! Turns results into text, Markdown, JSON and HTML. Whatever comes from a skill stays text in each.
 
+mod chart;
 pub mod check;
+pub mod compare;
 mod diff;
 mod escape;
 pub mod evals;
@@ -9,6 +11,7 @@ pub mod explain;
 mod page;
 pub mod preview;
 pub mod rating;
+pub mod scorecards;
 
 pub use diff::unified_diff;
 pub use escape::{markdown_text, terminal_line};

@@ -21,6 +21,7 @@ mod subagents;
 use std::sync::LazyLock;
 
 pub use engine::*;
+pub use files::unmentioned_file::unmentioned as unmentioned_files;
 
 /// In running order: a rule may stay silent about a cause that an earlier one has named.
 pub static SUBJECTS: [(&str, &[&Rule]); 13] = [

@@ -1,10 +1,12 @@
 //! Grades, computed from findings alone, and the repairs that are judged by them.
 
 mod analysis;
+pub mod compare;
 #[cfg(test)]
 mod promises;
 mod repair;
 mod rubric;
+pub mod scorecards;
 mod strengths;
 
 pub use analysis::Analysis;

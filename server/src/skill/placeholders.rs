@@ -47,7 +47,7 @@ fn is_note_to_author(source: &Source, span: Span) -> bool {
     source.markdown.in_code_block(span.start) && (lead.ends_with('#') || lead.ends_with("//"))
 }
 
-pub(super) fn find_in(text: &str) -> Vec<Span> {
+pub fn find_in(text: &str) -> Vec<Span> {
     let mut spans: Vec<Span> = Vec::new();
     for mark in MARKS.find_iter(text).map(|found| Span::from(found.range())) {
         if prose::is_whole_word(text, mark) && spans.last().is_none_or(|last| last.end <= mark.start) {

@@ -20,6 +20,7 @@ pub(super) fn bundle(location: &Location) -> Bundle {
         let is_skill_file = |name: &str| name.eq_ignore_ascii_case("SKILL.md");
         // A skill inside a skill has its own files.
         if !prefix.is_empty() && entries.iter().any(|(name, _)| name == "SKILL.md") {
+            paths.push(format!("{prefix}SKILL.md"));
             continue;
         }
         for (name, kind) in entries.into_iter().filter(|(name, _)| !prefix.is_empty() || !is_skill_file(name)) {

@@ -5,9 +5,11 @@ mod discover;
 mod libraries;
 mod loader;
 mod locate;
+mod states;
 mod text;
 
 pub use discover::discover;
 pub use loader::{Loader, load_skill};
 pub use locate::{absolute, is_claimed, locate};
+pub use states::{Snapshot, pair_of_states};
 pub use text::{read, replace, write};

@@ -25,10 +25,12 @@ end
 return {
   rateSkill = {},
   previewSkill = {},
+  compareSkill = {},
   runTriggerEval = { flags = { "--live" }, options = eval_options },
   optimizeDescription = {},
   rewriteDescription = {},
   draftEvalSet = {},
+  benchmarkSkill = {},
   cancelJob = {},
   fixAll = { run = fix_all },
 }

@@ -1,6 +1,7 @@
 //! Trigger evals in the editor: the estimate, the live jobs, and the diagnostics that those leave.
 
 mod actions;
+mod benchmark;
 mod drafts;
 mod inputs;
 mod measurements;
@@ -67,6 +68,11 @@ pub(super) async fn rewrite_description(session: &Arc<Session>, uri: Url, option
 pub(super) async fn draft_eval_set(session: &Arc<Session>, uri: Url, options: Options) -> Result<Value> {
     let live = Live::new(session, uri, options).await?;
     Ok(live.start(session, "Drafting an eval set for", |live, job| drafts::draft_set(job, live)))
+}
+
+pub(super) async fn benchmark_skill(session: &Arc<Session>, uri: Url, options: Options) -> Result<Value> {
+    let (live, plan) = Live::new(session, uri, options).await?.with(session, benchmark::plan).await?;
+    Ok(live.start(session, "Benchmarking", |live, job| benchmark::run(job, live, plan)))
 }
 
 /// Cancels one job, or without an id every job of the document's skill.

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use crate::evals::claude::Limits;
 use crate::evals::optimizer::{MAX_ITERATIONS, OptimizerSettings};
+use crate::evals::tasks;
 use crate::evals::trigger::ProbeSettings;
 
 /// An unknown key is refused, because a misspelt cap would cost money.
@@ -45,6 +46,15 @@ impl Options {
         ProbeSettings {
             models: if self.models.is_empty() { usual.models } else { self.models.clone() },
             repeats: self.repeats.map_or(usual.repeats, |repeats| repeats.get().into()),
+            ..usual
+        }
+    }
+
+    pub fn tasks(&self) -> tasks::Settings {
+        let usual = tasks::Settings::default();
+        tasks::Settings {
+            model: self.models.first().cloned().unwrap_or(usual.model),
+            runs: self.repeats.map_or(usual.runs, |repeats| repeats.get().into()),
             ..usual
         }
     }

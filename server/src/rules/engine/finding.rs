@@ -80,6 +80,10 @@ impl Severity {
 }
 
 impl Finding {
+    pub fn new(rule: &'static Rule, span: Span, message: String) -> Self {
+        Self { rule, span, message, impact: rule.impact, costs: Vec::new(), fixer: None }
+    }
+
     pub fn severity(&self) -> Severity {
         self.impact.severity()
     }
@@ -126,14 +130,7 @@ impl Findings {
         let message = message.into();
         let message = if self.has_secrets { secrets::masked(&message).into_owned() } else { message };
         let index = self.list.len();
-        self.list.push(Finding {
-            rule: self.rule,
-            span,
-            message,
-            impact: self.rule.impact,
-            costs: Vec::new(),
-            fixer: None,
-        });
+        self.list.push(Finding::new(self.rule, span, message));
         &mut self.list[index]
     }
 

@@ -5,7 +5,7 @@ mod ignored_openai_yaml;
 mod interactive_script;
 mod reference_without_contents;
 mod unguided_reference;
-mod unmentioned_file;
+pub(super) mod unmentioned_file;
 
 use super::engine::Rule;
 

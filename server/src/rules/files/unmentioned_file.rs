@@ -35,7 +35,7 @@ fn check(skill: &Skill, findings: &mut Findings) {
 }
 
 /// Scripts import one another, and load their data, in ways that we do not follow.
-fn unmentioned(skill: &Skill) -> Vec<&BundledFile> {
+pub fn unmentioned(skill: &Skill) -> Vec<&BundledFile> {
     let has_used_script = skill
         .reach()
         .any(|(file, reach)| file.is_script() && !file.is_housekeeping() && !matches!(reach, Reach::Never));

@@ -34,7 +34,7 @@ pub enum MentionForm {
     Bare,
 }
 
-pub(super) fn find(source: &Source) -> Vec<Mention> {
+pub fn find(source: &Source) -> Vec<Mention> {
     let text = &source.text;
     let links = &source.markdown.links;
     let mut mentions: Vec<_> = links.iter().filter_map(|link| of_link(text, link.span, &link.destination)).collect();
@@ -61,7 +61,7 @@ fn of_link(text: &str, link: Span, destination: &str) -> Option<Mention> {
     Some(Mention { span, path: normalised(&decoded), form: MentionForm::Link })
 }
 
-fn normalised(path: &str) -> String {
+pub fn normalised(path: &str) -> String {
     let mut parts: Vec<&str> = Vec::new();
     for part in path.trim_end_matches('/').split(['/', '\\']) {
         match part {

@@ -20,6 +20,7 @@ pub trait Files: Send + Sync {
 pub struct Bundle {
     /// Sorted by path. The `SKILL.md` itself is not among them.
     files: Vec<BundledFile>,
+    nested_skills: Vec<String>,
     access: Arc<dyn Files>,
 }
 
@@ -50,7 +51,13 @@ pub enum FileChange {
 impl Bundle {
     pub fn new(mut paths: Vec<String>, access: Arc<dyn Files>) -> Self {
         paths.sort_unstable();
-        Self { files: paths.into_iter().map(BundledFile::at).collect(), access }
+        let nested_skills = paths.extract_if(.., |path| path.ends_with("/SKILL.md")).collect();
+        Self { files: paths.into_iter().map(BundledFile::at).collect(), nested_skills, access }
+    }
+
+    /// The paths of the `SKILL.md` files further down. Their folders are no part of the bundle.
+    pub fn nested_skills(&self) -> &[String] {
+        &self.nested_skills
     }
 
     pub fn files(&self) -> &[BundledFile] {
