@@ -1,14 +1,20 @@
 //! The real binary, as a language server on stdio.
 
 mod actions;
+mod annotations;
+mod assistance;
 mod client;
 mod documents;
 mod editor;
 mod estimate;
 mod jobs;
+mod kitchen;
 mod lifecycle;
 mod live_edits;
 mod live_findings;
+mod navigation;
+mod pulled;
+mod rename;
 #[path = "../live/sandbox.rs"]
 #[allow(dead_code, reason = "the rest is for the command line")]
 mod sandbox;

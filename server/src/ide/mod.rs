@@ -2,10 +2,26 @@
 
 mod actions;
 mod buffer;
+mod completion;
+mod glossary;
+mod hints;
+mod hover;
+mod links;
+mod new_skill;
 mod outline;
+mod references;
+mod selection;
 mod starter;
+mod symbols;
 
 pub use actions::{Action, fix_all, quick_fixes};
 pub use buffer::Buffer;
+pub use completion::{Completion, CompletionKind, completions};
+pub use hints::hints;
+pub use hover::{Note, hover};
+pub use links::{Link, heading_span, link_at, links};
 pub use outline::{Symbol, SymbolKind, folds, outline};
+pub use references::{Named, named_at};
+pub use selection::selections;
 pub use starter::starter_eval_set;
+pub use symbols::{declaration, matches_query};

@@ -115,7 +115,7 @@ fn each_match(
 }
 
 /// The tree was given one more line ending than the text has.
-fn span_of(node: Node<'_>, text: &str) -> Span {
+pub(super) fn span_of(node: Node<'_>, text: &str) -> Span {
     Span::new(text.floor_char_boundary(node.start_byte()), text.floor_char_boundary(node.end_byte())).trimmed(text)
 }
 

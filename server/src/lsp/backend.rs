@@ -8,9 +8,14 @@ use tower_lsp::jsonrpc::Result;
 use tower_lsp::{Client, LanguageServer};
 
 use super::documents::{Document, SetDocument, is_data_file, path_of};
-use super::session::Session;
-use super::{code_actions, commands, diagnostics, evals, symbols};
+use super::jobs::plain;
+use super::session::{Session, failure};
+use super::{
+    annotations, assistance, capabilities, code_actions, commands, diagnostics, evals, navigation, pulled, rename,
+    symbols,
+};
 use crate::ide::Buffer;
+use crate::skill::Skill;
 use crate::syntax::Edit;
 use crate::workspace;
 
@@ -40,10 +45,35 @@ impl Backend {
         self.0.work(move |session| Some(job(session, document))).await
     }
 
+    /// The same for a job that needs the parsed skill, and may have nothing to say.
+    async fn about_skill<T: Send + 'static>(
+        &self,
+        uri: &Url,
+        job: impl FnOnce(&Session, &Document, Skill) -> Option<T> + Send + 'static,
+    ) -> Result<Option<T>> {
+        let parsed = |session: &Session, document: Document| job(session, &document, session.parse(&document).ok()??);
+        Ok(self.answer(uri, parsed).await?.flatten())
+    }
+
+    /// The same for a job about a place, which it gets as a byte offset.
+    async fn at<T: Send + 'static>(
+        &self,
+        TextDocumentPositionParams { text_document, position }: TextDocumentPositionParams,
+        job: impl FnOnce(&Session, &Document, Skill, usize) -> Option<T> + Send + 'static,
+    ) -> Result<Option<T>> {
+        self.about_skill(&text_document.uri, move |session, document, skill| {
+            job(session, document, skill, session.setup().encoding.offset(document.buffer.rope(), position))
+        })
+        .await
+    }
+
     /// Checks again the open skills that a change to these files can affect.
     fn files_changed<'a>(&self, uris: impl Iterator<Item = &'a Url>) {
         self.0.live_results.refresh();
         let paths: Vec<_> = uris.filter_map(path_of).collect();
+        if self.0.setup().pulls_diagnostics && paths.iter().any(|path| pulled::may_affect_a_skill(path)) {
+            self.0.disk_changes.note();
+        }
         let mut slots = self.0.documents.all();
         slots.retain(|slot| {
             let location = &slot.borrow().location;
@@ -66,31 +96,7 @@ impl LanguageServer for Backend {
     async fn initialize(&self, parameters: InitializeParams) -> Result<InitializeResult> {
         let setup = self.0.initialize(parameters);
         evals::follow_sets(&self.0);
-        let capabilities = ServerCapabilities {
-            position_encoding: Some(setup.encoding.kind()),
-            text_document_sync: Some(TextDocumentSyncCapability::Options(TextDocumentSyncOptions {
-                open_close: Some(true),
-                change: Some(TextDocumentSyncKind::INCREMENTAL),
-                save: Some(TextDocumentSyncSaveOptions::Supported(true)),
-                ..TextDocumentSyncOptions::default()
-            })),
-            code_action_provider: Some(CodeActionProviderCapability::Options(CodeActionOptions {
-                code_action_kinds: Some(vec![
-                    CodeActionKind::QUICKFIX,
-                    CodeActionKind::REFACTOR,
-                    CodeActionKind::REFACTOR_REWRITE,
-                    code_actions::FIX_ALL,
-                ]),
-                ..CodeActionOptions::default()
-            })),
-            document_symbol_provider: Some(OneOf::Left(true)),
-            folding_range_provider: Some(FoldingRangeProviderCapability::Simple(true)),
-            execute_command_provider: Some(ExecuteCommandOptions {
-                commands: commands::ALL.iter().map(ToString::to_string).collect(),
-                ..ExecuteCommandOptions::default()
-            }),
-            ..ServerCapabilities::default()
-        };
+        let capabilities = capabilities::offered(setup);
         let server_info =
             ServerInfo { name: "skill-lsp".to_owned(), version: Some(env!("CARGO_PKG_VERSION").to_owned()) };
         Ok(InitializeResult { capabilities, server_info: Some(server_info) })
@@ -168,6 +174,7 @@ impl LanguageServer for Backend {
 
     async fn did_close(&self, parameters: DidCloseTextDocumentParams) {
         self.0.documents.close(&parameters.text_document.uri);
+        self.0.disk_changes.note();
         self.0.live_results.refresh();
     }
 
@@ -186,6 +193,92 @@ impl LanguageServer for Backend {
     }
 
     async fn execute_command(&self, parameters: ExecuteCommandParams) -> Result<Option<Value>> {
-        commands::execute(&self.0, parameters).await.map(Some)
+        let is_from_lens = annotations::is_from_lens(&parameters);
+        let result = commands::execute(&self.0, parameters).await?;
+        Ok(if is_from_lens { annotations::deliver(&self.0, result).await } else { Some(result) })
+    }
+
+    async fn completion(&self, parameters: CompletionParams) -> Result<Option<CompletionResponse>> {
+        self.at(parameters.text_document_position, assistance::completions).await
+    }
+
+    async fn hover(&self, parameters: HoverParams) -> Result<Option<Hover>> {
+        self.at(parameters.text_document_position_params, assistance::hover).await
+    }
+
+    async fn code_lens(&self, parameters: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
+        self.about_skill(&parameters.text_document.uri, annotations::lenses).await
+    }
+
+    async fn inlay_hint(&self, parameters: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
+        self.about_skill(&parameters.text_document.uri, move |session, document, skill| {
+            Some(annotations::hints(session, document, &skill, parameters.range))
+        })
+        .await
+    }
+
+    async fn selection_range(&self, parameters: SelectionRangeParams) -> Result<Option<Vec<SelectionRange>>> {
+        self.about_skill(&parameters.text_document.uri, move |session, document, skill| {
+            symbols::selections(document, &skill, &parameters.positions, session.setup().encoding)
+        })
+        .await
+    }
+
+    async fn document_link(&self, parameters: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {
+        self.about_skill(&parameters.text_document.uri, navigation::links).await
+    }
+
+    async fn goto_definition(&self, parameters: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
+        self.at(parameters.text_document_position_params, navigation::definition).await
+    }
+
+    async fn symbol(&self, parameters: WorkspaceSymbolParams) -> Result<Option<Vec<SymbolInformation>>> {
+        let open = self.0.documents.snapshot_all();
+        self.0.work(move |session| Some(symbols::in_workspace(session, &open, &parameters.query))).await
+    }
+
+    async fn references(&self, parameters: ReferenceParams) -> Result<Option<Vec<Location>>> {
+        let open = self.0.documents.snapshot_all();
+        self.at(parameters.text_document_position, move |session, _, skill, offset| {
+            navigation::references(session, &open, &skill, offset, parameters.context.include_declaration)
+        })
+        .await
+    }
+
+    async fn prepare_rename(&self, parameters: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
+        self.at(parameters, rename::prepare).await
+    }
+
+    async fn rename(&self, parameters: RenameParams) -> Result<Option<WorkspaceEdit>> {
+        let open = self.0.documents.snapshot_all();
+        let edit = self.at(parameters.text_document_position, move |session, _, skill, offset| {
+            Some(rename::edit(session, &open, &skill, offset, parameters.new_name.trim()))
+        });
+        let edit = edit.await?.transpose().map_err(|error| failure(plain(&format!("{error:#}"))))?;
+        Ok(edit.inspect(|edit| rename::reread_once_moved(&self.0, edit)))
+    }
+
+    async fn diagnostic(&self, parameters: DocumentDiagnosticParams) -> Result<DocumentDiagnosticReportResult> {
+        let uri = parameters.text_document.uri;
+        let document = self.0.snapshot(&uri);
+        self.0.work(move |session| pulled::of_document(session, document, &uri)).await
+    }
+
+    async fn workspace_diagnostic(
+        &self,
+        parameters: WorkspaceDiagnosticParams,
+    ) -> Result<WorkspaceDiagnosticReportResult> {
+        let open = self.0.documents.snapshot_all();
+        self.0.work(move |session| pulled::of_workspace(session, &open, parameters.previous_result_ids)).await
+    }
+
+    async fn did_change_workspace_folders(&self, parameters: DidChangeWorkspaceFoldersParams) {
+        let WorkspaceFoldersChangeEvent { added, removed } = parameters.event;
+        self.0.folders.send_modify(|folders| {
+            folders.retain(|kept| removed.iter().all(|folder| path_of(&folder.uri).as_ref() != Some(kept)));
+            folders.extend(added.iter().filter_map(|folder| path_of(&folder.uri)));
+        });
+        self.0.disk_changes.note();
+        self.0.refresh_views();
     }
 }

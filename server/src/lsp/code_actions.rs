@@ -145,20 +145,20 @@ fn create(uri: Url) -> DocumentChangeOperation {
     DocumentChangeOperation::Op(ResourceOp::Create(CreateFile { uri, options, annotation_id: None }))
 }
 
-fn with_operations(setup: &Setup, operations: Vec<DocumentChangeOperation>) -> Option<WorkspaceEdit> {
+pub(super) fn with_operations(setup: &Setup, operations: Vec<DocumentChangeOperation>) -> Option<WorkspaceEdit> {
     setup.has_file_operations.then(|| WorkspaceEdit {
         document_changes: Some(DocumentChanges::Operations(operations)),
         ..WorkspaceEdit::default()
     })
 }
 
-fn text_edits(setup: &Setup, rope: &Rope, edits: &[Edit]) -> Vec<TextEdit> {
+pub(super) fn text_edits(setup: &Setup, rope: &Rope, edits: &[Edit]) -> Vec<TextEdit> {
     let mut edits: Vec<_> = edits.iter().collect();
     edits.sort_by_key(|edit| edit.span);
     edits.into_iter().map(|edit| setup.encoding.text_edit(rope, edit)).collect()
 }
 
-fn document_edit(uri: Url, version: Option<i32>, edits: Vec<TextEdit>) -> TextDocumentEdit {
+pub(super) fn document_edit(uri: Url, version: Option<i32>, edits: Vec<TextEdit>) -> TextDocumentEdit {
     TextDocumentEdit {
         text_document: OptionalVersionedTextDocumentIdentifier { uri, version },
         edits: edits.into_iter().map(OneOf::Left).collect(),

@@ -16,12 +16,12 @@ use crate::scoring::compare::Comparison;
 use crate::scoring::scorecards::{Scorecard, ScorecardKind};
 use crate::workspace::{Snapshot, pair_of_states};
 
-const RATE_SKILL: &str = "skill-lsp.rateSkill";
+pub(super) const RATE_SKILL: &str = "skill-lsp.rateSkill";
 const COMPARE_SKILL: &str = "skill-lsp.compareSkill";
-const PREVIEW_SKILL: &str = "skill-lsp.previewSkill";
+pub(super) const PREVIEW_SKILL: &str = "skill-lsp.previewSkill";
 /// Shows the command of a fix that no edit can make.
 pub(super) const SHOW_PATCH: &str = "skill-lsp.showPatch";
-const RUN_TRIGGER_EVAL: &str = "skill-lsp.runTriggerEval";
+pub(super) const RUN_TRIGGER_EVAL: &str = "skill-lsp.runTriggerEval";
 const OPTIMIZE_DESCRIPTION: &str = "skill-lsp.optimizeDescription";
 pub(super) const REWRITE_DESCRIPTION: &str = "skill-lsp.rewriteDescription";
 pub(super) const DRAFT_EVAL_SET: &str = "skill-lsp.draftEvalSet";

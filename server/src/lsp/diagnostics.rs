@@ -10,6 +10,7 @@ use super::documents::{Document, Slot};
 use super::positions::Encoding;
 use super::session::Session;
 use crate::rules::{Finding, Severity};
+use crate::scoring::Analysis;
 use crate::syntax::prose;
 
 const SOURCE: &str = "skill-lsp";
@@ -28,15 +29,17 @@ pub(super) fn follow(session: &Arc<Session>, slot: &Arc<Slot>) {
             if document.surroundings.is_none() {
                 continue;
             }
-            let (uri, version) = (document.uri.clone(), document.version);
-            let found = session.work(move |session| of_document(session, &document)).await;
-            let diagnostics = found.unwrap_or_else(|error| vec![about_the_file(&error.message)]);
-            if slot.strong_count() == 0 || changes.borrow().version != version {
-                continue;
-            }
-            if published.as_ref().is_none_or(|(last, same)| *last != version || *same != diagnostics) {
-                session.client.publish_diagnostics(uri, diagnostics.clone(), Some(version)).await;
-                published = Some((version, diagnostics));
+            if !session.setup().pulls_diagnostics {
+                let (uri, version) = (document.uri.clone(), document.version);
+                let found = session.work(move |session| of_document(session, &document)).await;
+                let diagnostics = found.unwrap_or_else(|error| vec![about_the_file(&error.message)]);
+                if slot.strong_count() == 0 || changes.borrow().version != version {
+                    continue;
+                }
+                if published.as_ref().is_none_or(|(last, same)| *last != version || *same != diagnostics) {
+                    session.client.publish_diagnostics(uri, diagnostics.clone(), Some(version)).await;
+                    published = Some((version, diagnostics));
+                }
             }
             if tokio::time::timeout(BURST_GAP, changes.changed()).await.is_ok() {
                 changes.mark_changed();
@@ -46,7 +49,7 @@ pub(super) fn follow(session: &Arc<Session>, slot: &Arc<Slot>) {
             }
         }
         let uri = changes.borrow().uri.clone();
-        if session.documents.get(&uri).is_none() {
+        if session.documents.get(&uri).is_none() && !session.setup().pulls_diagnostics {
             session.client.publish_diagnostics(uri, Vec::new(), None).await;
         }
     });
@@ -65,28 +68,31 @@ fn reparse(slot: &Weak<Slot>) {
     });
 }
 
-fn of_document(session: &Session, document: &Document) -> Vec<Diagnostic> {
+pub(super) fn of_document(session: &Session, document: &Document) -> Vec<Diagnostic> {
     match session.analyse(document) {
         Ok(Some(analysis)) => {
-            let findings = analysis
-                .findings
-                .iter()
-                .map(|finding| diagnostic(finding, document.buffer.rope(), session.setup().encoding));
-            let failures = analysis
-                .failed_rules
-                .iter()
-                .map(|rule| about_the_file(&format!("the rule {rule} failed, so its findings are missing")));
             let live = document.live_result.as_ref().and_then(|result| {
                 // The description may have become stale, or fresh again.
                 session.live_results.refresh();
                 let range = session.setup().encoding.range(document.buffer.rope(), analysis.skill.description_span());
                 result.on_description(&analysis.skill, range)
             });
-            findings.chain(failures).chain(live).collect()
+            let mut diagnostics = of_analysis(&analysis, document.buffer.rope(), session.setup().encoding);
+            diagnostics.extend(live);
+            diagnostics
         }
         Ok(None) => Vec::new(),
         Err(limit) => vec![about_the_file(&format!("{limit}, so it is not checked"))],
     }
+}
+
+pub(super) fn of_analysis(analysis: &Analysis, rope: &Rope, encoding: Encoding) -> Vec<Diagnostic> {
+    let findings = analysis.findings.iter().map(|finding| diagnostic(finding, rope, encoding));
+    let failures = analysis
+        .failed_rules
+        .iter()
+        .map(|rule| about_the_file(&format!("the rule {rule} failed, so its findings are missing")));
+    findings.chain(failures).collect()
 }
 
 pub(super) fn diagnostic(finding: &Finding, rope: &Rope, encoding: Encoding) -> Diagnostic {
@@ -108,7 +114,7 @@ pub(super) fn diagnostic(finding: &Finding, rope: &Rope, encoding: Encoding) -> 
     )
 }
 
-fn about_the_file(message: &str) -> Diagnostic {
+pub(super) fn about_the_file(message: &str) -> Diagnostic {
     Diagnostic::new(
         Range::default(),
         Some(DiagnosticSeverity::ERROR),

@@ -41,6 +41,26 @@ pub(super) struct OpenFiles {
     pub sets: BTreeMap<PathBuf, SetDocument>,
 }
 
+impl OpenFiles {
+    /// A file as an editor has it: the open buffer, or else the saved text without a byte order mark.
+    pub fn text(&self, path: &Path) -> Option<String> {
+        if let Some(document) = self.skills.get(path) {
+            return Some(String::from(document.buffer.rope()));
+        }
+        // A link to another kind of file could bring any of the user's files into an answer.
+        if path.is_symlink() && dunce::canonicalize(path).ok()?.file_name() != path.file_name() {
+            return None;
+        }
+        let text = workspace::read(path).ok()?;
+        Some(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text))
+    }
+
+    /// As the client spells it, if it has.
+    pub fn uri(&self, path: &Path) -> Option<Url> {
+        self.skills.get(path).map(|document| document.uri.clone()).or_else(|| Url::from_file_path(path).ok())
+    }
+}
+
 /// Each document sits in a channel, so that whoever waits on it sees only the newest version.
 pub(super) type Slot = watch::Sender<Document>;
 

@@ -39,7 +39,7 @@ pub(super) struct Job {
     cancel: CancellationToken,
 }
 
-enum ReportNotification {}
+pub(super) enum ReportNotification {}
 
 impl Notification for ReportNotification {
     type Params = Value;

@@ -1,14 +1,20 @@
 //! The language server. Only this module knows tower-lsp, lsp-types and dashmap.
 
+mod annotations;
+mod assistance;
 mod backend;
+mod capabilities;
 mod code_actions;
 mod commands;
 mod diagnostics;
 mod documents;
 mod evals;
 mod jobs;
+mod navigation;
 mod positions;
 mod progress;
+mod pulled;
+mod rename;
 mod session;
 mod symbols;
 
@@ -17,6 +23,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
+use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 use tower::ServiceExt;
 use tower_lsp::jsonrpc::Request;
@@ -40,6 +47,15 @@ pub fn serve() -> Result<ExitCode> {
             ("shutdown", Some(id)) => {
                 was_shut_down.store(true, Ordering::Relaxed);
                 Request::build("shutdown").id(id.clone()).finish()
+            }
+            // lsp-types looks for the capability `workspace.diagnostics` under the wrong name.
+            ("initialize", Some(id)) => {
+                let mut parameters = request.params().cloned().unwrap_or_default();
+                if let Some(Value::Object(workspace)) = parameters.pointer_mut("/capabilities/workspace") {
+                    workspace
+                        .extend(workspace.get("diagnostics").map(|value| ("diagnostic".to_owned(), value.clone())));
+                }
+                Request::build("initialize").id(id.clone()).params(parameters).finish()
             }
             // After `exit` it would wait for more input.
             ("exit", _) => {

@@ -3,16 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use lsp_types::{InitializeParams, PositionEncodingKind, ResourceOperationKind, Url};
+use lsp_types::{InitializeParams, MarkupKind, PositionEncodingKind, ResourceOperationKind, Url};
 use rustc_hash::FxHashSet;
-use tokio::sync::Mutex;
+use tokio::sync::{Mutex, watch};
 use tower_lsp::Client;
 use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 
-use super::documents::{Document, Documents, Slot};
+use super::documents::{Document, Documents, Slot, path_of};
 use super::evals::LiveResults;
 use super::jobs::Jobs;
 use super::positions::Encoding;
+use super::pulled::DiskChanges;
 use crate::agents::Target;
 use crate::scoring::Analysis;
 use crate::skill::{Kind, Skill};
@@ -28,6 +29,9 @@ pub(super) struct Session {
     pub documents: Documents,
     pub jobs: Jobs,
     pub live_results: LiveResults,
+    /// The workspace's folders.
+    pub folders: watch::Sender<Vec<PathBuf>>,
+    pub disk_changes: DiskChanges,
     setup: OnceLock<Setup>,
     /// Held while the disk is read again, so that an older reading never replaces a newer one.
     rereading: Mutex<()>,
@@ -41,12 +45,19 @@ pub(super) struct Setup {
     pub has_file_operations: bool,
     pub can_watch_files: bool,
     pub can_show_progress: bool,
+    pub has_snippets: bool,
+    pub has_markdown_hovers: bool,
+    /// Whether the client asks for the findings of skills, so that none are pushed.
+    pub pulls_diagnostics: bool,
+    can_refresh_diagnostics: bool,
+    can_refresh_lenses: bool,
     /// Why nothing may call a model.
     pub live_refusal: Option<String>,
     pub claude_path: Option<PathBuf>,
     /// Why the client's options were ignored.
     pub options_error: Option<String>,
     pub root: Option<PathBuf>,
+    targets: Vec<Target>,
     pub loader: Loader,
 }
 
@@ -59,6 +70,11 @@ struct Options {
 }
 
 impl Setup {
+    /// For a request about many skills. It reads the disk as it is now, and what it holds goes with it.
+    pub fn fresh_loader(&self) -> Loader {
+        Loader::new(self.targets.clone())
+    }
+
     /// A path as reports show it: from the workspace's root, if it is under that.
     pub fn shown(&self, path: &Path) -> String {
         let relative = self.root.as_ref().and_then(|root| path.strip_prefix(root).ok());
@@ -73,6 +89,8 @@ impl Session {
             documents: Documents::default(),
             jobs: Jobs::default(),
             live_results: LiveResults::default(),
+            folders: watch::Sender::default(),
+            disk_changes: DiskChanges::default(),
             setup: OnceLock::new(),
             rereading: Mutex::new(()),
         }
@@ -95,7 +113,24 @@ impl Session {
             Err(error) => Some(format!("the server's options could not be read ({error})")),
         };
         let claude_path = options.as_ref().ok().and_then(|options| options.claude_path.clone());
+        let targets = options.as_ref().map(|options| options.targets.clone()).unwrap_or_default();
+        let documents = parameters.capabilities.text_document.unwrap_or_default();
+        let can_refresh_diagnostics = workspace.diagnostic.is_some_and(|it| it.refresh_support == Some(true));
+        let folders = parameters.workspace_folders.iter().flatten().map(|folder| &folder.uri);
+        let mut folders: Vec<_> = folders.chain(&parameters.root_uri).filter_map(path_of).collect();
+        folders.dedup();
+        self.folders.send_replace(folders);
         self.setup.get_or_init(|| Setup {
+            has_snippets: documents.completion.and_then(|it| it.completion_item?.snippet_support) == Some(true),
+            has_markdown_hovers: documents
+                .hover
+                .and_then(|it| it.content_format)
+                .is_some_and(|kinds| kinds.contains(&MarkupKind::Markdown)),
+            // A client that cannot be told to ask again would miss a change to a bundled file.
+            pulls_diagnostics: documents.diagnostic.is_some()
+                && (can_refresh_diagnostics || documents.publish_diagnostics.is_none()),
+            can_refresh_diagnostics,
+            can_refresh_lenses: workspace.code_lens.is_some_and(|it| it.refresh_support == Some(true)),
             encoding: if encodings.contains(&PositionEncodingKind::UTF8) { Encoding::Utf8 } else { Encoding::Utf16 },
             has_document_changes: edits.document_changes == Some(true) || !operations.is_empty(),
             has_file_operations: [ResourceOperationKind::Create, ResourceOperationKind::Rename]
@@ -111,8 +146,9 @@ impl Session {
             live_refusal,
             claude_path: claude_path.filter(|path| !path.as_os_str().is_empty()),
             options_error: options.as_ref().err().map(ToString::to_string),
-            root: parameters.root_uri.as_ref().and_then(super::documents::path_of),
-            loader: Loader::new(options.unwrap_or_default().targets),
+            root: parameters.root_uri.as_ref().and_then(path_of),
+            loader: Loader::new(targets.clone()),
+            targets,
         })
     }
 
@@ -144,7 +180,7 @@ impl Session {
         }
     }
 
-    fn parse(&self, document: &Document) -> std::result::Result<Option<Skill>, LimitExceeded> {
+    pub fn parse(&self, document: &Document) -> std::result::Result<Option<Skill>, LimitExceeded> {
         let text = String::from(document.buffer.rope());
         if !workspace::is_claimed(&document.location, &text) {
             return Ok(None);
@@ -162,7 +198,21 @@ impl Session {
         tokio::spawn(async move {
             let _turn = session.rereading.lock().await;
             let _ = session.work(move |session| session.reread_now(&slots)).await;
+            session.refresh_views();
         });
+    }
+
+    /// Has the client ask again for what changes without an edit.
+    pub fn refresh_views(&self) {
+        // tower-lsp panics when the reply to a dropped request arrives, so a task of its own waits for each.
+        if self.setup().pulls_diagnostics && self.setup().can_refresh_diagnostics {
+            let client = self.client.clone();
+            tokio::spawn(async move { client.workspace_diagnostic_refresh().await });
+        }
+        if self.setup().can_refresh_lenses {
+            let client = self.client.clone();
+            tokio::spawn(async move { client.code_lens_refresh().await });
+        }
     }
 
     fn reread_now(&self, slots: &[Arc<Slot>]) {

@@ -1,11 +1,16 @@
-//! The outline and folding ranges.
+//! The outline, folds, selection ranges and the skills of the workspace.
 
-use lsp_types::{DocumentSymbol, FoldingRange};
+use lsp_types::{DocumentSymbol, FoldingRange, Position, SelectionRange, SymbolInformation};
+use rayon::prelude::*;
 use ropey::Rope;
 
-use super::documents::Document;
+use super::documents::{Document, OpenFiles};
+use super::navigation::location;
 use super::positions::Encoding;
+use super::session::Session;
 use crate::ide::{self, Symbol, SymbolKind};
+use crate::skill::{Kind, Location, Skill};
+use crate::workspace;
 
 pub(super) fn outline(mut document: Document, encoding: Encoding) -> Vec<DocumentSymbol> {
     let text = String::from(document.buffer.rope());
@@ -21,6 +26,50 @@ pub(super) fn folds(mut document: Document) -> Vec<FoldingRange> {
         .into_iter()
         .map(|span| FoldingRange { start_line: line(span.start), end_line: line(span.end), ..FoldingRange::default() })
         .collect()
+}
+
+pub(super) fn selections(
+    document: &Document,
+    skill: &Skill,
+    positions: &[Position],
+    encoding: Encoding,
+) -> Option<Vec<SelectionRange>> {
+    let (mut buffer, rope) = (document.buffer.clone(), document.buffer.rope());
+    let tree = buffer.parse();
+    let chain = |position: &Position| {
+        let spans = ide::selections(skill, tree, encoding.offset(rope, *position));
+        spans.into_iter().rev().fold(None, |parent: Option<SelectionRange>, span| {
+            Some(SelectionRange { range: encoding.range(rope, span), parent: parent.map(Box::new) })
+        })
+    };
+    positions.iter().map(chain).collect()
+}
+
+/// The skills and subagents in the workspace's folders, and beside the open ones.
+#[expect(deprecated, reason = "the struct still has the field")]
+pub(super) fn in_workspace(session: &Session, open: &OpenFiles, query: &str) -> Vec<SymbolInformation> {
+    let folders = session.folders.borrow().clone();
+    let (mut places, _) = workspace::discover(&folders);
+    for document in open.skills.values().filter(|open| !folders.iter().any(|it| open.location.root.starts_with(it))) {
+        let siblings = document.surroundings.iter().flat_map(|surroundings| surroundings.siblings());
+        places.extend(siblings.map(|sibling| &sibling.location).chain([&document.location]).cloned());
+    }
+    places.sort_by(|a, b| a.path.cmp(&b.path));
+    places.dedup();
+    let symbol = |place: &Location| {
+        let text = open.text(&place.path).filter(|text| workspace::is_claimed(place, text))?;
+        let (name, span) = ide::declaration(place, &text);
+        ide::matches_query(&name, query).then_some(())?;
+        Some(SymbolInformation {
+            name,
+            kind: if place.kind == Kind::Skill { lsp_types::SymbolKind::MODULE } else { lsp_types::SymbolKind::CLASS },
+            location: location(session, open, &place.path, &Rope::from_str(&text[..span.end]), span)?,
+            container_name: Some(session.setup().shown(&place.root)),
+            tags: None,
+            deprecated: None,
+        })
+    };
+    places.par_iter().filter_map(symbol).collect()
 }
 
 #[expect(deprecated, reason = "the struct still has the field")]

@@ -8,6 +8,7 @@ mod escape;
 pub mod evals;
 mod excerpt;
 pub mod explain;
+pub mod hover;
 mod page;
 pub mod preview;
 pub mod rating;

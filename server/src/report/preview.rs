@@ -59,7 +59,7 @@ pub fn default_targets(skill: &Skill) -> Vec<Target> {
 }
 
 /// Loads the text with its secrets masked, because a loader may cut one in half.
-fn load(skill: &Skill, target: Target) -> Loaded {
+pub(super) fn load(skill: &Skill, target: Target) -> Loaded {
     let mut file = skill.surroundings.skill_file(skill.masked_text());
     if !skill.is_subagent() {
         return target.load(&file);
@@ -71,7 +71,7 @@ fn load(skill: &Skill, target: Target) -> Loaded {
     target.load(&file)
 }
 
-fn notes(skill: &Skill, target: Target, listing: &Listing) -> Vec<String> {
+pub(super) fn notes(skill: &Skill, target: Target, listing: &Listing) -> Vec<String> {
     let loss = listing.loss.map(|loss| match loss {
         Loss::Replaced => "this is not the description that you wrote".to_owned(),
         Loss::Cut => "part of the description is lost in parsing".to_owned(),

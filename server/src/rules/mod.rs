@@ -22,6 +22,7 @@ use std::sync::LazyLock;
 
 pub use engine::*;
 pub use files::unmentioned_file::unmentioned as unmentioned_files;
+pub use name::naming::format_faults as name_faults;
 
 /// In running order: a rule may stay silent about a cause that an earlier one has named.
 pub static SUBJECTS: [(&str, &[&Rule]); 13] = [

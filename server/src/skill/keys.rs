@@ -8,6 +8,7 @@ use crate::syntax::{prose, yaml};
 pub struct Key {
     pub name: &'static str,
     pub shape: Shape,
+    pub meaning: &'static str,
     /// Whether the Agent Skills specification has it. The others are Claude Code's own.
     pub is_specified: bool,
 }
@@ -33,57 +34,78 @@ pub const EFFORTS: [&str; 5] = ["low", "medium", "high", "xhigh", "max"];
 /// The rubric wants these under `metadata`.
 pub const METADATA_KEYS: [&str; 4] = ["version", "author", "tags", "category"];
 
-const fn specified(name: &'static str, shape: Shape) -> Key {
-    Key { name, shape, is_specified: true }
+const fn specified(name: &'static str, shape: Shape, meaning: &'static str) -> Key {
+    Key { name, shape, meaning, is_specified: true }
 }
 
-const fn claude(name: &'static str, shape: Shape) -> Key {
-    Key { name, shape, is_specified: false }
+const fn claude(name: &'static str, shape: Shape, meaning: &'static str) -> Key {
+    Key { name, shape, meaning, is_specified: false }
 }
 
 const SKILL_KEYS: &[Key] = &[
-    specified("name", Shape::Text),
-    specified("description", Shape::Text),
-    specified("license", Shape::Text),
-    specified("compatibility", Shape::Text),
-    specified("metadata", Shape::Map),
-    specified("allowed-tools", Shape::Items),
-    claude("when_to_use", Shape::Text),
-    claude("argument-hint", Shape::Text),
-    claude("arguments", Shape::Items),
-    claude("disable-model-invocation", Shape::Flag),
-    claude("user-invocable", Shape::Flag),
-    claude("disallowed-tools", Shape::Items),
-    claude("model", Shape::Model),
-    claude("effort", Shape::Effort),
-    claude("context", Shape::Choice(&["fork", "inline"])),
-    claude("agent", Shape::Text),
-    claude("background", Shape::Flag),
-    claude("hooks", Shape::Any),
-    claude("paths", Shape::Items),
-    claude("shell", Shape::Choice(&["bash", "powershell"])),
+    specified("name", Shape::Text, "The skill's name: lower-case letters, digits and hyphens, the same as its folder."),
+    specified(
+        "description",
+        Shape::Text,
+        "What the skill does and when to use it. A model chooses the skill from this.",
+    ),
+    specified("license", Shape::Text, "The name of the skill's licence, or of a bundled licence file."),
+    specified("compatibility", Shape::Text, "What the skill needs to run, such as an agent, a program or the network."),
+    specified("metadata", Shape::Map, "Your own keys with text values, such as `version` and `author`."),
+    specified("allowed-tools", Shape::Items, "Tools that may run without asking while the skill is active."),
+    claude("when_to_use", Shape::Text, "More triggers, listed after the description."),
+    claude("argument-hint", Shape::Text, "The arguments to show beside the slash command, such as `[file]`."),
+    claude("arguments", Shape::Items, "Names for the arguments, in order. The body reads each as `$name`."),
+    claude(
+        "disable-model-invocation",
+        Shape::Flag,
+        "If true, the model is not told of the skill, and only its slash command starts it.",
+    ),
+    claude("user-invocable", Shape::Flag, "If false, the skill is left out of the slash menu."),
+    claude("disallowed-tools", Shape::Items, "Tools that are taken away while the skill is active."),
+    claude("model", Shape::Model, "The model to use when the skill is started by its slash command."),
+    claude("effort", Shape::Effort, "How hard the model thinks while the skill is active."),
+    claude(
+        "context",
+        Shape::Choice(&["fork", "inline"]),
+        "`fork` runs the skill in a subagent, which does not see the conversation.",
+    ),
+    claude("agent", Shape::Text, "The type of subagent that `context: fork` starts."),
+    claude("background", Shape::Flag, "Whether a forked skill runs while the conversation goes on."),
+    claude("hooks", Shape::Any, "Commands to run at events, such as before a tool is used."),
+    claude("paths", Shape::Items, "Globs that keep the skill unlisted until a matching file is read."),
+    claude("shell", Shape::Choice(&["bash", "powershell"]), "The shell that runs the body's inline commands."),
 ];
 
 const SUBAGENT_KEYS: &[Key] = &[
-    claude("name", Shape::Text),
-    claude("description", Shape::Text),
-    claude("tools", Shape::Items),
-    claude("disallowedTools", Shape::Items),
-    claude("model", Shape::Model),
-    claude("effort", Shape::Effort),
+    claude("name", Shape::Text, "The subagent's name: lower-case letters and hyphens."),
+    claude("description", Shape::Text, "When to hand work to this subagent. A model chooses it from this."),
+    claude("tools", Shape::Items, "The only tools that the subagent has. Without this key it inherits them all."),
+    claude("disallowedTools", Shape::Items, "Tools that are taken away from the subagent."),
+    claude("model", Shape::Model, "The model that the subagent uses."),
+    claude("effort", Shape::Effort, "How hard the subagent thinks."),
     claude(
         "permissionMode",
         Shape::Choice(&["default", "acceptEdits", "auto", "dontAsk", "bypassPermissions", "plan", "manual"]),
+        "How the subagent's requests for permission are handled.",
     ),
-    claude("maxTurns", Shape::Count),
-    claude("skills", Shape::Items),
-    claude("mcpServers", Shape::Any),
-    claude("hooks", Shape::Any),
-    claude("memory", Shape::Choice(&["user", "project", "local"])),
-    claude("background", Shape::Flag),
-    claude("isolation", Shape::Choice(&["worktree", "remote"])),
-    claude("color", Shape::Text),
-    claude("initialPrompt", Shape::Text),
+    claude("maxTurns", Shape::Count, "The most turns that the subagent may take."),
+    claude("skills", Shape::Items, "Skills whose whole text the subagent starts with."),
+    claude("mcpServers", Shape::Any, "MCP servers for the subagent, by name or defined in place."),
+    claude("hooks", Shape::Any, "Commands to run at events while the subagent works."),
+    claude(
+        "memory",
+        Shape::Choice(&["user", "project", "local"]),
+        "Where the subagent keeps notes between conversations.",
+    ),
+    claude("background", Shape::Flag, "If true, the subagent runs while the conversation goes on."),
+    claude(
+        "isolation",
+        Shape::Choice(&["worktree", "remote"]),
+        "`worktree` gives the subagent its own copy of the repository.",
+    ),
+    claude("color", Shape::Text, "The colour that marks the subagent in the interface."),
+    claude("initialPrompt", Shape::Text, "The first message, when this is the conversation's main agent."),
 ];
 
 impl Kind {

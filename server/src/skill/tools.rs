@@ -1,61 +1,74 @@
 //! Claude Code's tool names, and the lists of them in frontmatter.
 
+use std::sync::LazyLock;
+
 use serde_yaml::Value;
 
 use crate::syntax::Span;
 use crate::syntax::frontmatter::Entry;
 
+/// The keys, of skills or of subagents, whose value is a list of tools.
+pub const TOOL_KEYS: [&str; 4] = ["allowed-tools", "disallowed-tools", "tools", "disallowedTools"];
+
 /// Today's tools and their earlier names.
-pub const TOOLS: &[&str] = &[
-    "Agent",
-    "AskUserQuestion",
-    "Bash",
-    "BashOutput",
-    "CronCreate",
-    "CronDelete",
-    "CronList",
-    "Edit",
-    "EnterPlanMode",
-    "EnterWorktree",
-    "ExitPlanMode",
-    "ExitWorktree",
-    "Glob",
-    "Grep",
-    "KillBash",
-    "KillShell",
-    "LS",
-    "LSP",
-    "ListMcpResourcesTool",
-    "Monitor",
-    "MultiEdit",
-    "NotebookEdit",
-    "NotebookRead",
-    "PowerShell",
-    "PushNotification",
-    "Read",
-    "ReadMcpResourceTool",
-    "RemoteTrigger",
-    "ScheduleWakeup",
-    "SendMessage",
-    "Skill",
-    "SlashCommand",
-    "Task",
-    "TaskCreate",
-    "TaskGet",
-    "TaskList",
-    "TaskOutput",
-    "TaskStop",
-    "TaskUpdate",
-    "TeamCreate",
-    "TeamDelete",
-    "TodoRead",
-    "TodoWrite",
-    "ToolSearch",
-    "WaitForMcpServers",
-    "WebFetch",
-    "WebSearch",
-    "Workflow",
-    "Write",
+pub static TOOLS: LazyLock<Vec<&str>> =
+    LazyLock::new(|| CURRENT_TOOLS.iter().chain(EARLIER_TOOLS).map(|(name, _)| *name).collect());
+
+/// Each with what it does.
+pub const CURRENT_TOOLS: &[(&str, &str)] = &[
+    ("Agent", "Starts a subagent."),
+    ("AskUserQuestion", "Asks the user to choose among answers."),
+    ("Bash", "Runs a shell command. `Bash(git diff:*)` names only the commands that start so."),
+    ("CronCreate", "Schedules a prompt."),
+    ("CronDelete", "Cancels a scheduled prompt."),
+    ("CronList", "Lists the scheduled prompts."),
+    ("Edit", "Replaces text in a file."),
+    ("EnterPlanMode", "Switches to planning."),
+    ("EnterWorktree", "Moves into a new git worktree."),
+    ("ExitPlanMode", "Presents a plan for approval."),
+    ("ExitWorktree", "Leaves a git worktree."),
+    ("Glob", "Finds files by name."),
+    ("Grep", "Searches the text of files."),
+    ("LSP", "Asks a language server about code."),
+    ("ListMcpResourcesTool", "Lists the resources of MCP servers."),
+    ("Monitor", "Follows the output of a background command."),
+    ("NotebookEdit", "Changes a cell of a Jupyter notebook."),
+    ("PowerShell", "Runs a PowerShell command."),
+    ("PushNotification", "Sends the user a notification."),
+    ("Read", "Reads a file."),
+    ("ReadMcpResourceTool", "Reads a resource of an MCP server."),
+    ("RemoteTrigger", "Manages remote scheduled runs."),
+    ("ScheduleWakeup", "Sets when a loop next runs."),
+    ("SendMessage", "Sends a message to another agent."),
+    ("Skill", "Loads a skill."),
+    ("TaskCreate", "Adds to the task list."),
+    ("TaskGet", "Reads one task."),
+    ("TaskList", "Lists the tasks."),
+    ("TaskOutput", "Reads the output of background work."),
+    ("TaskStop", "Stops background work."),
+    ("TaskUpdate", "Changes a task."),
+    ("TeamCreate", "Starts a team of agents."),
+    ("TeamDelete", "Ends a team of agents."),
+    ("TodoWrite", "Writes the to-do list."),
+    ("ToolSearch", "Finds and loads deferred tools."),
+    ("WaitForMcpServers", "Waits for MCP servers to connect."),
+    ("WebFetch", "Fetches a web page."),
+    ("WebSearch", "Searches the web."),
+    ("Workflow", "Runs a scripted workflow of subagents."),
+    ("Write", "Creates or overwrites a file."),
+];
+
+/// Each with the tool that does its job today.
+pub const EARLIER_TOOLS: &[(&str, &str)] = &[
+    ("BashOutput", "TaskOutput"),
+    ("KillBash", "TaskStop"),
+    ("KillShell", "TaskStop"),
+    ("LS", "Glob"),
+    ("MultiEdit", "Edit"),
+    ("NotebookRead", "Read"),
+    ("SlashCommand", "Skill"),
+    ("Task", "Agent"),
+    ("TodoRead", "TaskList"),
 ];
 
 /// One item of a tool list, such as `Bash(git diff:*)`.

@@ -76,11 +76,18 @@ impl LiveResult {
         session.live_results.0.send_modify(|results| drop(results.insert(result.skill.clone(), Arc::clone(&result))));
         if let Some(slot) = session.documents.at(&result.skill) {
             slot.send_modify(|document| document.live_result = Some(result));
+            session.refresh_views();
         }
     }
 
     pub(super) fn is_stale(&self, frontmatter: &Frontmatter) -> bool {
         self.wording != wording(frontmatter.text("description").unwrap_or_default(), frontmatter)
+    }
+
+    /// A few words for a code lens.
+    pub fn summary(&self, skill: &Skill) -> String {
+        let stale = if self.is_stale(&skill.source.frontmatter) { ", stale" } else { "" };
+        format!("{} of {} passed{stale}", self.counts.passed, self.counts.judged())
     }
 
     /// One diagnostic for all the failures. `range` is the description's.

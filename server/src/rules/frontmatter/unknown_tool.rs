@@ -1,6 +1,6 @@
 use crate::rules::prelude::*;
 use crate::skill::keys;
-use crate::skill::tools::{self, TOOLS};
+use crate::skill::tools::{self, TOOL_KEYS, TOOLS};
 
 pub(crate) static RULE: Rule = Rule {
     id: "unknown-tool",
@@ -15,8 +15,6 @@ pub(crate) static RULE: Rule = Rule {
     good: "allowed-tools: Read WebFetch mcp__kitchen__scale",
     check: Check::Skill(check),
 };
-
-const TOOL_KEYS: [&str; 4] = ["allowed-tools", "disallowed-tools", "tools", "disallowedTools"];
 
 fn check(skill: &Skill, findings: &mut Findings) {
     let is_tool_list = |key: &str| TOOL_KEYS.contains(&key) && skill.location().kind.key(key).is_some();

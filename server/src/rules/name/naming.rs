@@ -6,7 +6,7 @@ use crate::rules::prelude::*;
 
 pub(in crate::rules) const MAX_LENGTH: usize = 64;
 
-pub(in crate::rules) fn format_faults(name: &str) -> impl Iterator<Item = &'static str> {
+pub fn format_faults(name: &str) -> impl Iterator<Item = &'static str> {
     let name: String = if name.is_ascii() { name.to_owned() } else { name.nfkc().collect() };
     let faults = [
         (name.contains(char::is_uppercase), "has capitals"),
