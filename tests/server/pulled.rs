@@ -18,15 +18,21 @@ fn pull_workspace(kitchen: &mut Kitchen, earlier: &Value) -> Value {
 #[test]
 fn a_client_gets_the_same_findings_pulled_or_pushed_and_never_both() {
     let text = with_body("Read [it](gone.md).");
-    let (mut pushing, mut pulling) = (kitchen(false), kitchen(true));
+    let (mut pushing, mut both) = (kitchen(false), kitchen(true));
     assert!(pushing.client.capabilities["diagnosticProvider"].is_null());
     let pushed = pushing.client.open(&uri(&pushing.project, BAKE), &text);
     assert!(codes(&pushed).contains(&"broken-reference"));
-    assert_eq!(pulling.client.capabilities["diagnosticProvider"]["workspaceDiagnostics"], true);
+
+    assert_eq!(both.result("diagnostic", &text)["items"], json!([]));
+    assert_eq!(both.client.diagnostics(&uri(&both.project, BAKE), json!(1)), pushed);
+    let items = pull_workspace(&mut both, &json!([]));
+    assert_eq!(each(&items, "/uri"), [&json!(uri(&both.project, KNEAD))]);
+
+    let workspace = json!({"diagnostics": {"refreshSupport": true}});
+    let mut pulling = Kitchen::with(json!({"workspace": workspace, "textDocument": {"diagnostic": {}}}));
     assert_eq!(pulling.result("diagnostic", &text)["items"], json!(pushed));
     pulling.client.wait(|message| message["method"] == "workspace/diagnostic/refresh");
-    let items = pull_workspace(&mut pulling, &json!([]));
-    assert_eq!(each(&items, "/uri"), [&json!(uri(&pulling.project, KNEAD))]);
+    assert_eq!(pulling.result("diagnostic", &text)["items"], json!(pushed));
     assert!(pulling.client.unread.iter().all(|message| message["method"] != "textDocument/publishDiagnostics"));
 }
 
@@ -41,6 +47,7 @@ fn unopened_skills_are_checked_again_only_after_a_change() {
     kitchen.project.write(BAKE, b"\xff");
     let changes = json!({"changes": [{"uri": uri(&kitchen.project, KNEAD), "type": 3}]});
     kitchen.client.notify("workspace/didChangeWatchedFiles", changes);
+    kitchen.client.wait(|message| message["method"] == "workspace/diagnostic/refresh");
     let second = pull_workspace(&mut kitchen, &first);
     assert!(second[0]["items"][0]["message"].as_str().unwrap().contains("not UTF-8"));
     assert_eq!((kitchen.relative(&second[1]["uri"]), &second[1]["items"]), (KNEAD, &json!([])));

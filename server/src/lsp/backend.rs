@@ -9,6 +9,7 @@ use tower_lsp::{Client, LanguageServer};
 
 use super::documents::{Document, SetDocument, is_data_file, path_of};
 use super::jobs::plain;
+use super::pulled::Delivery;
 use super::session::{Session, failure};
 use super::{
     annotations, assistance, capabilities, code_actions, commands, diagnostics, evals, navigation, pulled, rename,
@@ -71,7 +72,7 @@ impl Backend {
     fn files_changed<'a>(&self, uris: impl Iterator<Item = &'a Url>) {
         self.0.live_results.refresh();
         let paths: Vec<_> = uris.filter_map(path_of).collect();
-        if self.0.setup().pulls_diagnostics && paths.iter().any(|path| pulled::may_affect_a_skill(path)) {
+        if self.0.setup().delivery != Delivery::Pushed && paths.iter().any(|path| pulled::may_affect_a_skill(path)) {
             self.0.disk_changes.note();
         }
         let mut slots = self.0.documents.all();
@@ -87,6 +88,8 @@ impl Backend {
         });
         if !slots.is_empty() {
             self.0.reread(slots);
+        } else if self.0.disk_changes.has_news() {
+            self.0.refresh_views();
         }
     }
 }
@@ -175,6 +178,7 @@ impl LanguageServer for Backend {
     async fn did_close(&self, parameters: DidCloseTextDocumentParams) {
         self.0.documents.close(&parameters.text_document.uri);
         self.0.disk_changes.note();
+        self.0.refresh_views();
         self.0.live_results.refresh();
     }
 
@@ -261,6 +265,9 @@ impl LanguageServer for Backend {
     async fn diagnostic(&self, parameters: DocumentDiagnosticParams) -> Result<DocumentDiagnosticReportResult> {
         let uri = parameters.text_document.uri;
         let document = self.0.snapshot(&uri);
+        if document.is_some() && self.0.setup().delivery == Delivery::PushedWhileOpen {
+            return Ok(pulled::report(Vec::new()));
+        }
         self.0.work(move |session| pulled::of_document(session, document, &uri)).await
     }
 

@@ -2,6 +2,7 @@
 
 use lsp_types::*;
 
+use super::pulled::Delivery;
 use super::session::Setup;
 use super::{code_actions, commands};
 
@@ -48,7 +49,7 @@ pub(super) fn offered(setup: &Setup) -> ServerCapabilities {
             prepare_provider: Some(true),
             work_done_progress_options: Default::default(),
         })),
-        diagnostic_provider: setup.pulls_diagnostics.then(|| {
+        diagnostic_provider: (setup.delivery != Delivery::Pushed).then(|| {
             DiagnosticServerCapabilities::Options(DiagnosticOptions {
                 identifier: Some("skill-lsp".to_owned()),
                 workspace_diagnostics: true,

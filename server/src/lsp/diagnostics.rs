@@ -8,6 +8,7 @@ use ropey::Rope;
 
 use super::documents::{Document, Slot};
 use super::positions::Encoding;
+use super::pulled::Delivery;
 use super::session::Session;
 use crate::rules::{Finding, Severity};
 use crate::scoring::Analysis;
@@ -29,7 +30,7 @@ pub(super) fn follow(session: &Arc<Session>, slot: &Arc<Slot>) {
             if document.surroundings.is_none() {
                 continue;
             }
-            if !session.setup().pulls_diagnostics {
+            if session.setup().delivery != Delivery::Pulled {
                 let (uri, version) = (document.uri.clone(), document.version);
                 let found = session.work(move |session| of_document(session, &document)).await;
                 let diagnostics = found.unwrap_or_else(|error| vec![about_the_file(&error.message)]);
@@ -49,7 +50,7 @@ pub(super) fn follow(session: &Arc<Session>, slot: &Arc<Slot>) {
             }
         }
         let uri = changes.borrow().uri.clone();
-        if session.documents.get(&uri).is_none() && !session.setup().pulls_diagnostics {
+        if session.documents.get(&uri).is_none() && session.setup().delivery != Delivery::Pulled {
             session.client.publish_diagnostics(uri, Vec::new(), None).await;
         }
     });

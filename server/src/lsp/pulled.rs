@@ -16,18 +16,42 @@ use crate::scoring::Analysis;
 use crate::skill;
 use crate::workspace::{self, Loader};
 
+/// How findings reach the client. Each goes one way only.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Delivery {
+    #[default]
+    Pushed,
+    /// Pushing spares a keystroke a round trip, and Neovim does not pull an open file again when it is told to refresh.
+    PushedWhileOpen,
+    Pulled,
+}
+
+impl Delivery {
+    pub fn for_client(takes_pushes: bool, pulls: bool, can_refresh: bool) -> Self {
+        match (takes_pushes, pulls, can_refresh) {
+            (false, true, _) => Self::Pulled,
+            (true, true, true) => Self::PushedWhileOpen,
+            _ => Self::Pushed,
+        }
+    }
+}
+
 /// Counts the events after which an unopened skill may have other findings. The count serves as a result's id.
 #[derive(Default)]
 pub(super) struct DiskChanges {
     count: AtomicUsize,
-    /// When the workspace last had no unopened skill, and so no result to carry an id.
-    empty_at: watch::Sender<Option<usize>>,
+    /// The count when the workspace was last checked, and how many unopened skills it had.
+    checked: watch::Sender<Option<(usize, usize)>>,
 }
 
 pub(super) fn of_document(session: &Session, document: Option<Document>, uri: &Url) -> DocumentDiagnosticReportResult {
     let saved = || Some(of_saved(session, &session.setup().fresh_loader(), workspace::locate(&path_of(uri)?)?));
     let items =
         document.map(|document| diagnostics::of_document(session, &document)).or_else(saved).unwrap_or_default();
+    report(items)
+}
+
+pub(super) fn report(items: Vec<Diagnostic>) -> DocumentDiagnosticReportResult {
     let full_document_diagnostic_report = FullDocumentDiagnosticReport { result_id: None, items };
     let report = RelatedFullDocumentDiagnosticReport { related_documents: None, full_document_diagnostic_report };
     DocumentDiagnosticReport::Full(report).into()
@@ -50,7 +74,7 @@ pub(super) fn of_workspace(
     };
     // VS Code asks every two seconds. Only a client that watches files has told us of every change.
     let is_current = match previous.is_empty() {
-        true => *changes.empty_at.borrow() == Some(count),
+        true => *changes.checked.borrow() == Some((count, 0)),
         false => previous.iter().all(|known| known.value == result_id),
     };
     if session.setup().can_watch_files && is_current {
@@ -59,7 +83,7 @@ pub(super) fn of_workspace(
     let (folders, loader) = (session.folders.borrow().clone(), session.setup().fresh_loader());
     let (mut places, _) = workspace::discover(&folders);
     places.retain(|place| !open.skills.contains_key(&place.path));
-    changes.empty_at.send_replace(places.is_empty().then_some(count));
+    changes.checked.send_replace(Some((count, places.len())));
     let found: FxHashSet<_> = places.iter().map(|place| place.path.clone()).collect();
     let checked = places.into_par_iter().filter_map(|place| {
         let uri = open.uri(&place.path)?;
@@ -73,6 +97,11 @@ pub(super) fn of_workspace(
 }
 
 impl DiskChanges {
+    /// Whether the client has the workspace's findings, and they may be out of date.
+    pub fn has_news(&self) -> bool {
+        self.checked.borrow().is_some_and(|(count, _)| count != self.count.load(Ordering::Relaxed))
+    }
+
     /// Has the next request for the workspace's findings read the disk again.
     pub fn note(&self) {
         self.count.fetch_add(1, Ordering::Relaxed);

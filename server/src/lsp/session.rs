@@ -13,7 +13,7 @@ use super::documents::{Document, Documents, Slot, path_of};
 use super::evals::LiveResults;
 use super::jobs::Jobs;
 use super::positions::Encoding;
-use super::pulled::DiskChanges;
+use super::pulled::{Delivery, DiskChanges};
 use crate::agents::Target;
 use crate::scoring::Analysis;
 use crate::skill::{Kind, Skill};
@@ -47,8 +47,7 @@ pub(super) struct Setup {
     pub can_show_progress: bool,
     pub has_snippets: bool,
     pub has_markdown_hovers: bool,
-    /// Whether the client asks for the findings of skills, so that none are pushed.
-    pub pulls_diagnostics: bool,
+    pub delivery: Delivery,
     can_refresh_diagnostics: bool,
     can_refresh_lenses: bool,
     /// Why nothing may call a model.
@@ -126,9 +125,11 @@ impl Session {
                 .hover
                 .and_then(|it| it.content_format)
                 .is_some_and(|kinds| kinds.contains(&MarkupKind::Markdown)),
-            // A client that cannot be told to ask again would miss a change to a bundled file.
-            pulls_diagnostics: documents.diagnostic.is_some()
-                && (can_refresh_diagnostics || documents.publish_diagnostics.is_none()),
+            delivery: Delivery::for_client(
+                documents.publish_diagnostics.is_some(),
+                documents.diagnostic.is_some(),
+                can_refresh_diagnostics,
+            ),
             can_refresh_diagnostics,
             can_refresh_lenses: workspace.code_lens.is_some_and(|it| it.refresh_support == Some(true)),
             encoding: if encodings.contains(&PositionEncodingKind::UTF8) { Encoding::Utf8 } else { Encoding::Utf16 },
@@ -205,7 +206,9 @@ impl Session {
     /// Has the client ask again for what changes without an edit.
     pub fn refresh_views(&self) {
         // tower-lsp panics when the reply to a dropped request arrives, so a task of its own waits for each.
-        if self.setup().pulls_diagnostics && self.setup().can_refresh_diagnostics {
+        if (self.setup().delivery == Delivery::Pulled || self.disk_changes.has_news())
+            && self.setup().can_refresh_diagnostics
+        {
             let client = self.client.clone();
             tokio::spawn(async move { client.workspace_diagnostic_refresh().await });
         }
