@@ -102,7 +102,10 @@ fn the_file_name_decides_and_not_the_language() {
             client.request("textDocument/documentSymbol", json!({"textDocument": {"uri": uri(&project, other)}}));
         assert_eq!(symbols.get("result"), Some(&Value::Null));
     }
-    let subagent = client.open(&uri(&project, ".claude/agents/a.md"), "---\nname: a\ntools: AskUserQuestion\n---\n");
+    let subagent = client.open(
+        &uri(&project, ".claude/agents/a.md"),
+        "---\nname: a\ntools: AskUserQuestion\n---\nWeigh the flour, salt and yeast.\n",
+    );
     assert_eq!(codes(&subagent), ["missing-description", "ungranted-tool"]);
     assert_eq!(client.unread, [Value::Null; 0]);
 }
