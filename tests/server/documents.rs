@@ -106,8 +106,22 @@ fn the_file_name_decides_and_not_the_language() {
         &uri(&project, ".claude/agents/a.md"),
         "---\nname: a\ntools: AskUserQuestion\n---\nWeigh the flour, salt and yeast.\n",
     );
-    assert_eq!(codes(&subagent), ["missing-description", "ungranted-tool"]);
+    assert_eq!(codes(&subagent), ["missing-description", "unlabelled-tool-failure", "ungranted-tool"]);
     assert_eq!(client.unread, [Value::Null; 0]);
+}
+
+#[test]
+fn an_encoding_that_the_editor_hides_is_reported_until_the_file_is_saved_again() {
+    let (project, mut client) = (Project::with_skill(&format!("\u{feff}{REPAIRED}")), Client::start());
+    let uri = uri(&project, SKILL);
+    assert!(client.open(&uri, REPAIRED)[0]["message"].as_str().unwrap().contains("byte order mark"));
+    let mut saved_as = |content: &[u8]| {
+        project.write(SKILL, content);
+        client.notify("textDocument/didSave", json!({"textDocument": {"uri": uri}}));
+        client.diagnostics(&uri, json!(1))
+    };
+    assert!(saved_as(b"caf\xe9")[0]["message"].as_str().unwrap().contains("not UTF-8"));
+    assert_eq!(saved_as(REPAIRED.as_bytes()), [Value::Null; 0]);
 }
 
 #[test]

@@ -141,7 +141,15 @@ impl LanguageServer for Backend {
         }
         let Some(location) = workspace::locate(&path) else { return };
         let (buffer, live_result) = (Buffer::new(&text), self.0.live_results.of(&path));
-        let slot = self.0.documents.open(Document { uri, version, buffer, location, surroundings: None, live_result });
+        let slot = self.0.documents.open(Document {
+            uri,
+            version,
+            buffer,
+            location,
+            surroundings: None,
+            encoding_fault: None,
+            live_result,
+        });
         diagnostics::follow(&self.0, &slot);
         self.0.reread(vec![slot]);
     }

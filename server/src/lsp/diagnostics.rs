@@ -80,6 +80,7 @@ pub(super) fn of_document(session: &Session, document: &Document) -> Vec<Diagnos
             });
             let mut diagnostics = of_analysis(&analysis, document.buffer.rope(), session.setup().encoding);
             diagnostics.extend(live);
+            diagnostics.extend(document.encoding_fault.map(about_the_file));
             diagnostics
         }
         Ok(None) => Vec::new(),

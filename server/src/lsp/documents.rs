@@ -25,6 +25,8 @@ pub(super) struct Document {
     pub surroundings: Option<Arc<Surroundings>>,
     /// The skill's last live eval. It is here so that a keystroke need not look for one.
     pub live_result: Option<Arc<LiveResult>>,
+    /// What is wrong with the saved file's encoding, which an editor hides from its buffer.
+    pub encoding_fault: Option<&'static str>,
 }
 
 /// One version of a JSON or YAML file, which may be an eval set.

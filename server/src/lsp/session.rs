@@ -229,7 +229,10 @@ impl Session {
             document.surroundings = Some(loader.surroundings(document.location.clone()));
             // This fills the lazy indexes and file caches, so that no keystroke has to.
             let _ = self.analyse(&document);
-            slot.send_modify(|current| current.surroundings = document.surroundings);
+            let encoding_fault = workspace::encoding_fault(&document.location.path, document.buffer.rope().get_char(0));
+            slot.send_modify(|current| {
+                (current.surroundings, current.encoding_fault) = (document.surroundings, encoding_fault)
+            });
         }
     }
 }

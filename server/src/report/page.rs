@@ -82,20 +82,13 @@ impl Page {
     }
 
     pub fn markdown(&self) -> String {
-        let row = |cells: &[String]| {
-            format!("| {} |", cells.iter().map(|cell| markdown_text(cell)).collect::<Vec<_>>().join(" | "))
-        };
         self.rendered(|block| match block {
             Block::Heading(level, text) => format!("{} {}", "#".repeat(*level), inline_markdown(text)),
             Block::Paragraph(text) => inline_markdown(text),
             Block::List(items) => {
                 items.iter().map(|item| format!("- {}", inline_markdown(item))).collect::<Vec<_>>().join("\n")
             }
-            Block::Table(rows) => {
-                let mut lines: Vec<_> = rows.iter().map(|cells| row(cells)).collect();
-                lines.insert(1, format!("|{}", "---|".repeat(rows[0].len())));
-                lines.join("\n")
-            }
+            Block::Table(rows) => markdown_table(rows),
             Block::Code(code) => fenced(code),
             Block::Styled(text) => fenced(&strip_str(text).to_string()),
             Block::Chart(_) => String::new(),
@@ -116,6 +109,21 @@ fn inline_markdown(text: &str) -> String {
     code_parts(text)
         .map(|(is_code, part)| if is_code { format!("`{}`", terminal_line(part)) } else { markdown_text(part) })
         .collect()
+}
+
+/// Short cells are padded, so that the table also reads well unrendered.
+fn markdown_table(rows: &[Vec<String>]) -> String {
+    const MAX_PADDED: usize = 40;
+    let mut rows: Vec<Vec<_>> = rows.iter().map(|row| row.iter().map(|cell| markdown_text(cell)).collect()).collect();
+    let width =
+        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).clamp(3, MAX_PADDED);
+    let widths: Vec<_> = (0..rows[0].len()).map(width).collect();
+    rows.insert(1, widths.iter().map(|width| "-".repeat(*width)).collect());
+    let line = |row: &Vec<String>| {
+        let cells = row.iter().zip(&widths).map(|(cell, width)| format!("| {cell:width$} "));
+        cells.collect::<String>() + "|"
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
 /// The fence is longer than any run of backticks inside it.

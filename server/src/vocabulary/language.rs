@@ -27,6 +27,10 @@ pub fn is_english(text: &str) -> bool {
 
 impl Language {
     pub fn of(text: &str) -> Self {
+        // Samples are taken by offset, which line endings must not shift.
+        if text.contains("\r\n") {
+            return Self::of(&text.replace('\r', ""));
+        }
         if text.len() <= WHOLE_BYTES && !text.contains("```") {
             let is_settled = text.len() > 2 * SAMPLE_BYTES
                 && !text.contains(is_foreign_letter)

@@ -12,4 +12,4 @@ pub use discover::discover;
 pub use loader::{Loader, load_skill};
 pub use locate::{absolute, is_claimed, locate};
 pub use states::{Snapshot, pair_of_states};
-pub use text::{read, replace, write};
+pub use text::{encoding_fault, read, replace, write};

@@ -4,10 +4,16 @@ use std::fs::{self, File};
 use std::io::{ErrorKind, Read, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use atomic_write_file::AtomicWriteFile;
 
 use crate::syntax::{LimitExceeded, MAX_FILE_BYTES};
+
+#[derive(Debug, thiserror::Error)]
+#[error("the file is not UTF-8 (from line {line}); save it as UTF-8, which is what agents read")]
+struct NotUtf8 {
+    line: usize,
+}
 
 pub fn read(path: &Path) -> Result<String> {
     read_with(path, &fs::metadata(path)?)
@@ -26,8 +32,21 @@ fn read_with(path: &Path, metadata: &fs::Metadata) -> Result<String> {
     File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     String::from_utf8(bytes).map_err(|error| {
         let line = error.as_bytes()[..error.utf8_error().valid_up_to()].split(|byte| *byte == b'\n').count();
-        anyhow!("the file is not UTF-8 (from line {line}); save it as UTF-8, which is what agents read")
+        NotUtf8 { line }.into()
     })
+}
+
+/// What agents will trip over in a saved file, and a buffer that starts with this character does not show.
+pub fn encoding_fault(path: &Path, buffer_start: Option<char>) -> Option<&'static str> {
+    match read(path) {
+        Ok(text) if text.starts_with('\u{feff}') && buffer_start != Some('\u{feff}') => {
+            Some("the saved file starts with a byte order mark, so Codex drops the skill: save it as UTF-8 without one")
+        }
+        Err(error) if error.is::<NotUtf8>() => {
+            Some("the saved file is not UTF-8, which is what agents read: save it as UTF-8")
+        }
+        _ => None,
+    }
 }
 
 /// Writes atomically, keeping the file's permissions and any symlink to it.
