@@ -33,3 +33,11 @@ fn hints_give_the_sizes_within_the_range_asked_for() {
     assert_eq!(hints[0]["position"], json!({"line": 2, "character": 57}));
     assert_eq!(kitchen.ask("inlayHint", &text, range(5))["result"], json!([]));
 }
+
+#[test]
+fn a_skill_in_a_repository_can_be_compared_with_head() {
+    let mut kitchen = Kitchen::new();
+    kitchen.project.write(".git/HEAD", "");
+    let lenses = kitchen.result("codeLens", &with_keys(""));
+    assert_eq!(each(&lenses, "/command/command").last().unwrap(), &"skill-lsp.compareSkill");
+}

@@ -3,7 +3,7 @@
 use lsp_types::{CodeLens, Command, ExecuteCommandParams, InlayHint, Range};
 use serde_json::{Value, json};
 
-use super::commands::{PREVIEW_SKILL, RATE_SKILL, RUN_TRIGGER_EVAL};
+use super::commands::{COMPARE_SKILL, PREVIEW_SKILL, RATE_SKILL, RUN_TRIGGER_EVAL};
 use super::documents::Document;
 use super::jobs::ReportNotification;
 use super::session::Session;
@@ -37,6 +37,9 @@ pub(super) fn lenses(session: &Session, document: &Document, skill: Skill) -> Op
         lenses.extend(
             session.setup().live_refusal.is_none().then(|| lens(title, RUN_TRIGGER_EVAL, json!({"live": true}))),
         );
+    }
+    if skill.bundle().is_in_repository() {
+        lenses.push(lens("Compare with HEAD".to_owned(), COMPARE_SKILL, json!({})));
     }
     Some(lenses)
 }
