@@ -17,7 +17,7 @@ use crate::scoring::scorecards::{Scorecard, ScorecardKind};
 use crate::workspace::{Snapshot, pair_of_states};
 
 pub(super) const RATE_SKILL: &str = "skill-lsp.rateSkill";
-const COMPARE_SKILL: &str = "skill-lsp.compareSkill";
+pub(super) const COMPARE_SKILL: &str = "skill-lsp.compareSkill";
 pub(super) const PREVIEW_SKILL: &str = "skill-lsp.previewSkill";
 /// Shows the command of a fix that no edit can make.
 pub(super) const SHOW_PATCH: &str = "skill-lsp.showPatch";
