@@ -65,6 +65,14 @@ fn preview_shows_what_each_agent_read() {
 }
 
 #[test]
+fn preview_knows_which_agents_look_into_a_group_folder() {
+    let project = Project::new();
+    project.write("skills/team/release-notes/SKILL.md", REPAIRED);
+    let agents = &project.json("preview skills/team/release-notes")["agents"];
+    assert_eq!([&agents["claude-code"]["listed"], &agents["codex"]["listed"]], [false, true]);
+}
+
+#[test]
 fn no_output_echoes_a_secret() {
     let secret = concat!("ghp", "_R7kq2Lx9Vb4Nw8Zt1Yc6Hd3Fs5Jm0PaGeUiO");
     let project = Project::with_skill(&FLAWED.replace("merged pull", secret).replace("a commit subject", secret));

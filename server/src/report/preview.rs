@@ -62,6 +62,10 @@ pub fn default_targets(skill: &Skill) -> Vec<Target> {
 pub(super) fn load(skill: &Skill, target: Target) -> Loaded {
     let mut file = skill.surroundings.skill_file(skill.masked_text());
     if !skill.is_subagent() {
+        // Any `skills` folder is shown as it stands, as if it were the agent's own.
+        if skill.location().root.ends_with("skills") {
+            file.folder = &skill.location().folder;
+        }
         return target.load(&file);
     }
     if let Some(key) = ["name", "description"].into_iter().find(|key| skill.source.frontmatter.text(key).is_none()) {

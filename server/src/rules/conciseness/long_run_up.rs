@@ -30,7 +30,10 @@ fn check(skill: &Skill, findings: &mut Findings) {
         .filled(Role::Workflow)
         .map(|index| &markdown.headings[index])
         .find(|heading| heading.level > 1);
-    let step = markdown.blocks.iter().find(|block| block.kind == BlockKind::Item(Marker::Number));
+    let step = markdown
+        .blocks
+        .iter()
+        .find(|block| block.kind == BlockKind::Item(Marker::Number) && !skill.is_in_template(block.span.start));
     let start = heading
         .map(|heading| heading.title)
         .into_iter()

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use aho_corasick::AhoCorasick;
 
 use crate::skill::{Skill, placeholders};
-use crate::syntax::markdown::{Block, BlockKind, Heading, Marker};
+use crate::syntax::markdown::{BlockKind, Heading, Marker};
 use crate::syntax::{Source, Span, prose};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -153,15 +153,14 @@ impl SkillType {
         const GENERATES: [&str; 6] = ["generate", "create", "scaffold", "write", "build", "draft"];
         let sections = &skill.body.sections;
         // A template is prefilled with lists and tables, which must not change the type.
-        let is_in_template = |block: &&Block| {
-            let section =
-                || skill.markdown().headings_above(block.span.start).next().filter(|heading| heading.level > 1);
-            !skill.placeholders.is_empty()
-                && section()
-                    .is_some_and(|section| placeholders::first_in(&skill.placeholders, section.content).is_some())
-        };
         let blocks = |kind| {
-            skill.markdown().blocks.iter().filter(|block| block.kind == kind && !is_in_template(block)).take(3).count()
+            skill
+                .markdown()
+                .blocks
+                .iter()
+                .filter(|block| block.kind == kind && !skill.is_in_template(block.span.start))
+                .take(3)
+                .count()
         };
         let verb = |verbs| 2 * usize::from(skill.description.as_ref().is_some_and(|text| text.has_main_verb(verbs)));
         let count = |signals: &[bool]| signals.iter().filter(|signal| **signal).count();
@@ -218,7 +217,7 @@ impl Sections {
             let content = source.text[heading.content].trim();
             // The same sentence pasted under every required heading fills only the first.
             let is_filled = is_wanted
-                && (heading.level == 1 || placeholders::first_in(placeholders, heading.content).is_none())
+                && !is_template(source, placeholders, heading)
                 && super::says_something(source, placeholders, heading.content, 2)
                 && !seen_content.iter().rev().take(16).any(|seen| *seen == content);
             seen_content.push(content);
@@ -258,6 +257,24 @@ impl Sections {
     pub fn hollow(&self, role: Role) -> Option<usize> {
         self.sections.iter().find(|section| section.role == role && !section.is_filled).map(|section| section.heading)
     }
+}
+
+impl Skill {
+    /// Whether an offset is in a section that a template prefilled, and that is not filled in yet.
+    pub fn is_in_template(&self, offset: usize) -> bool {
+        let section = || self.markdown().headings_above(offset).next();
+        !self.placeholders.is_empty()
+            && section().is_some_and(|section| is_template(&self.source, &self.placeholders, section))
+    }
+}
+
+/// A prefilled section ends in a placeholder on a line of its own. A note after a real sentence does not empty a section.
+fn is_template(source: &Source, placeholders: &[Span], heading: &Heading) -> bool {
+    let last = source.markdown.blocks_in(heading.content).last().filter(|block| heading.level > 1 && !block.is_code());
+    last.and_then(|block| placeholders::first_in(placeholders, block.span)).is_some_and(|placeholder| {
+        &source.text[heading.title] == Role::Overview.title()
+            || !prose::line_before(&source.text, placeholder.start).contains(char::is_alphabetic)
+    })
 }
 
 /// The first paragraph before any section heading.
