@@ -4,10 +4,10 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use super::batch::{self, Selection};
-use crate::report::check::counted;
 use crate::report::{self, unified_diff};
 use crate::rules::{FixLevel, Severity};
 use crate::scoring::{self, Analysis, Grade, Score};
+use crate::syntax::prose::counted;
 use crate::workspace;
 
 const SEVERITIES: [Severity; 4] = [Severity::Error, Severity::Warning, Severity::Information, Severity::Hint];

@@ -1,6 +1,7 @@
 //! Sizes to show inline: the description's length and the body's estimated tokens.
 
 use crate::skill::Skill;
+use crate::syntax::prose::{counted, estimated_tokens};
 
 /// Each hint's offset and label.
 pub fn hints(skill: &Skill) -> Vec<(usize, String)> {
@@ -16,12 +17,6 @@ pub fn hints(skill: &Skill) -> Vec<(usize, String)> {
         .collect()
 }
 
-/// Claude's tokenizer is not public, so a token is taken as four characters.
 pub(super) fn size(text: &str) -> String {
-    let tokens = text.chars().filter(|character| *character != '\r').count() / 4;
-    format!("{}, about {}", counted(text.lines().count(), "line"), counted(tokens, "token"))
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    format!("{}, about {}", counted(text.lines().count(), "line"), counted(estimated_tokens(text), "token"))
 }

@@ -64,8 +64,3 @@ pub fn text(analysis: &Analysis, path: &str) -> String {
     let excerpts = Excerpts::new(analysis, path);
     analysis.findings.iter().map(|finding| excerpts.render(finding, "") + "\n").collect()
 }
-
-/// "1 error" or "2 errors".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

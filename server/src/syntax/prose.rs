@@ -152,6 +152,16 @@ pub fn capitalised(text: &str) -> String {
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }
 
+/// "1 error" or "2 errors".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Claude's tokenizer is not public, so a token is taken as four characters.
+pub fn estimated_tokens(text: &str) -> usize {
+    text.chars().filter(|character| *character != '\r').count() / 4
+}
+
 /// "a", "a and b", "a, b and c".
 pub fn listed(items: impl IntoIterator<Item = impl ToString>, conjunction: &str) -> String {
     let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();

@@ -79,7 +79,7 @@ pub(super) fn meaning(skill: &Skill, token: Span) -> Meaning {
     };
     let above = prose::before(&text[code.start..token.start], token.start - code.start, 600);
     let language = block.map_or("", |block| prose::line_after(text, block.start).trim_start_matches(['`', '~']).trim());
-    let is_shell = prose::is_one_of(language, &["bash", "sh", "shell", "zsh"]);
+    let is_shell = prose::is_one_of(language, &commands::SHELL_LANGUAGES);
     let is_in_awk = above.rfind("awk").is_some_and(|at| above[at..].matches('\'').count() % 2 == 1);
     match () {
         () if is_in_awk => Meaning::AwkField,

@@ -1,4 +1,5 @@
 use crate::rules::prelude::*;
+use crate::skill::body::commands;
 
 pub(crate) static RULE: Rule = Rule {
     id: "home-folder-path",
@@ -93,7 +94,7 @@ fn shorten(skill: &Skill, home: Span) -> Fix {
     let lead = prose::line_before(skill.text(), home.start);
     let block = skill.markdown().block_at(home.start).filter(|block| block.is_code());
     let is_shell = block.is_some_and(|block| {
-        prose::has_any(prose::line_after(skill.text(), block.span.start), &["bash", "sh", "shell", "zsh"])
+        prose::has_any(prose::line_after(skill.text(), block.span.start), &commands::SHELL_LANGUAGES)
     });
     match lead.chars().next_back() {
         Some('"') if is_shell => Fix::rewrite("Start the path from `$HOME`", [Edit::replace(home, "$HOME")]),

@@ -23,8 +23,7 @@ const MAX_TOKENS: usize = 5000;
 fn check(skill: &Skill, findings: &mut Findings) {
     let body = skill.source.body;
     let lines = skill.source.line_count(body);
-    let tokens =
-        if body.len() > 4 * MAX_TOKENS { skill.text()[body].chars().filter(|c| *c != '\r').count() / 4 } else { 0 };
+    let tokens = if body.len() > 4 * MAX_TOKENS { prose::estimated_tokens(&skill.text()[body]) } else { 0 };
     let fix = |skill: &Skill| split::into_references(skill, FULL_MARKS_LINES, 4 * MAX_TOKENS);
     if lines <= FULL_MARKS_LINES {
         if tokens > MAX_TOKENS {

@@ -69,7 +69,7 @@ fn programs(skill: &Skill) -> Vec<String> {
         skill.markdown().blocks.iter().filter(|block| block.is_code() && skill.is_instruction(block.span.start));
     let scripts = blocks
         .filter_map(|block| text[block.span].split_once('\n'))
-        .filter(|(fence, _)| prose::has_any(fence, &["bash", "sh", "shell", "zsh"]));
+        .filter(|(fence, _)| prose::has_any(fence, &commands::SHELL_LANGUAGES));
     let scripts = scripts.map(|(_, script)| script.split("<<").next().unwrap_or(script));
     let lines =
         scripts.flat_map(str::lines).chain(commands::load_commands(&skill.source).map(|found| &text[found.command]));

@@ -2,6 +2,9 @@
 
 use crate::syntax::{Source, Span};
 
+/// The names that a code fence gives to shell code.
+pub const SHELL_LANGUAGES: [&str; 4] = ["bash", "sh", "shell", "zsh"];
+
 /// A `` !`command` `` that runs when the skill loads.
 pub struct LoadCommand {
     pub span: Span,
