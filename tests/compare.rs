@@ -3,33 +3,22 @@
 mod support;
 
 use std::io::{Cursor, Write};
-use std::process::Command;
 
 use serde_json::{Value, json};
-use support::{FLAWED, Project, REPAIRED, SKILL};
+use support::{FLAWED, Project, REPAIRED, SKILL, git};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 const FOLDER: &str = "skills/release-notes";
 
-fn git(project: &Project, arguments: &str) -> String {
-    let mut command = Command::new("git");
-    command.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]).args(arguments.split(' '));
-    command.env("GIT_CONFIG_GLOBAL", project.path("no-config")).env("GIT_CONFIG_NOSYSTEM", "1");
-    let output =
-        command.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE").current_dir(project.root()).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
-}
-
 /// One commit for each text.
 fn repository(texts: &[&str]) -> Project {
     let project = Project::with_skill("");
-    git(&project, "init");
+    git(project.root(), "init");
     for text in texts {
         project.write(SKILL, text);
-        git(&project, "add .");
-        git(&project, "commit -m change");
+        git(project.root(), "add .");
+        git(project.root(), "commit -m change");
     }
     project
 }
@@ -63,7 +52,7 @@ fn assert_refused(project: &Project, arguments: &str, message: &str) {
 fn a_regression_is_traced_to_its_hunk_and_fails_ci() {
     let project = repository(&[REPAIRED]);
     project.write(SKILL, format!("{REPAIRED}\nRead [the guide](guide.md).\n"));
-    let status = git(&project, "status --porcelain");
+    let status = git(project.root(), "status --porcelain");
     let report = project.json(&format!("compare {FOLDER}"));
     let worst = &report["regressions"][0];
     assert_eq!((&worst["id"], &worst["severity"]), (&json!("gate.references-exist"), &json!("major")));
@@ -72,7 +61,7 @@ fn a_regression_is_traced_to_its_hunk_and_fails_ci() {
     assert_eq!(report["gate_changes"].as_array().unwrap().len(), 13);
     assert_eq!(project.run(&format!("compare {FOLDER}")).status, 0);
     assert_eq!(project.run(&format!("compare {FOLDER} --fail-on-regression")).status, 1);
-    assert_eq!(git(&project, "status --porcelain"), status);
+    assert_eq!(git(project.root(), "status --porcelain"), status);
 }
 
 #[test]
@@ -87,7 +76,7 @@ fn two_revisions_are_both_named_even_once_the_skill_is_deleted() {
     );
     assert_eq!(report["grade"]["state_b"]["score"], graded);
     for (state, revision) in [("state_a", "HEAD~1"), ("state_b", "HEAD")] {
-        let commit = git(&project, &format!("rev-parse --short {revision}"));
+        let commit = git(project.root(), &format!("rev-parse --short {revision}"));
         assert!(report["compared"][state].as_str().unwrap().contains(commit.trim()));
     }
     assert_eq!(net(&project, &format!("{FOLDER} --rev HEAD..HEAD~1")), "REGRESSED");

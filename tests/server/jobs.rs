@@ -45,27 +45,6 @@ fn a_job_states_its_calls_shows_progress_and_reports_on_the_unsaved_skill() {
 }
 
 #[test]
-fn a_benchmark_asks_first_reports_and_saves_its_runs() {
-    let verdict =
-        |passed| format!("say:{}", json!({"expectations": [{"number": 1, "passed": passed, "evidence": "Seen."}]}));
-    let script = json!({
-        "listed": ["local:pdf-tool"],
-        "with_skill": ["write:out/form.txt=FILLED"],
-        "without_skill": ["say:I cannot."],
-        "questions": {"FILLED": [verdict(true)], "": [verdict(false)]},
-    });
-    let mut editor = Editor::new("Fills forms", 1, script);
-    let tasks = json!({"evals": [{"id": 1, "prompt": "Fill the form", "expectations": ["The form is complete"]}]});
-    editor.sandbox.write("skills/pdf-tool/evals/evals.json", &tasks.to_string());
-    editor.run("benchmarkSkill", json!({"repeats": 1}));
-    assert!(editor.answer("Run").contains("at most 4 calls"));
-    let creation = editor.next("window/workDoneProgress/create");
-    editor.reply(&creation, Value::Null);
-    assert_eq!(editor.report()["json"]["run_summary"]["delta"]["pass_rate"], "+1.00");
-    assert_eq!(editor.sandbox.list("skills/pdf-tool-workspace"), ["iteration-1"]);
-}
-
-#[test]
 fn no_call_is_made_without_a_yes() {
     let mut editor = Editor::new("Does p0", 5, json!({}));
     for (command, calls) in LIVE_COMMANDS.into_iter().zip([11, 66, 4, 2]) {

@@ -20,3 +20,5 @@ mod rename;
 mod sandbox;
 #[path = "../support/mod.rs"]
 mod support;
+mod tasks;
+mod workspace;

@@ -52,6 +52,10 @@ fn workspace_symbols_follow_the_folders_and_the_disk() {
     };
     assert_eq!(names(&mut kitchen.client, ""), json!(["bake", "knead"]));
     kitchen.project.write(".claude/agents/cook.md", "---\nname: kind-cook\n---\n");
+    let cook = uri(&kitchen.project, ".claude/agents/cook.md");
+    kitchen.client.wait(|message| {
+        message["params"]["uri"] == cook && message["params"]["diagnostics"][0]["code"] == "missing-description"
+    });
     assert_eq!(names(&mut kitchen.client, "KND"), json!(["kind-cook", "knead"]));
     let folder = |project| json!([{"uri": uri(project, ""), "name": "a"}]);
     let event = json!({"event": {"added": folder(&other), "removed": folder(&kitchen.project)}});

@@ -13,7 +13,7 @@ use crate::evals::tasks::{self, Access, Benchmark, Plan, Settings, Shell, Summar
 use crate::report::Format;
 use crate::report::evals::{benchmark_json, benchmark_page, save_benchmark};
 use crate::skill::Skill;
-use crate::workspace::{Loader, Snapshot, absolute, load_skill};
+use crate::workspace::{absolute, load_skill};
 
 #[derive(Args, Debug)]
 #[command(mut_arg("no_cache", |argument| argument.hide(true)))]
@@ -95,7 +95,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
     };
     let skill = load_skill(path)?;
     let mut plan = arguments.tasks.plan(&skill, path.display().to_string(), &arguments.calls)?;
-    plan.baseline = older_version(arguments, path, &plan.task_file)?;
+    plan.baseline = Version::older(path, arguments.baseline.as_deref(), arguments.rev.as_deref(), &plan.task_file)?;
     plan.settings.is_blind_judged = arguments.blind;
     plan.other_answers = arguments.out.iter().chain(&arguments.baseline).map(|path| absolute(path)).collect();
     ensure!(plan.can_be_graded(), "no task has `expectations` or an `expected_output`. Add some, or pass --blind");
@@ -124,18 +124,6 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
         folder.parent().map(std::fs::remove_dir);
     }
     outcome
-}
-
-fn older_version(arguments: &Arguments, skill: &Path, task_file: &TaskFile) -> Result<Option<Version>> {
-    let snapshot = match (&arguments.baseline, &arguments.rev) {
-        (Some(old), _) if old.is_dir() || old.extension().is_some_and(|extension| extension == "md") => {
-            return Version::read(&load_skill(old)?, old.display().to_string(), task_file).map(Some);
-        }
-        (Some(archive), _) => Snapshot::of_path(archive)?,
-        (None, Some(revision)) => Snapshot::of_revision(skill, revision)?,
-        (None, None) => return Ok(None),
-    };
-    Ok(Some(Version::of_state(&snapshot.into_state(&Loader::default())?, task_file)))
 }
 
 fn finish(benchmark: &Benchmark, folder: &Path, format: Format) -> Result<ExitCode> {

@@ -20,8 +20,6 @@ use crate::report::{Format, Page};
 use crate::scoring::scorecards::ScorecardKind;
 use crate::workspace::absolute;
 
-const USUAL_JUDGES: usize = 3;
-
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Asking Claude, through your logged-in claude program")]
 #[command(group = ArgGroup::new("asks").args(["judge", "live"]).multiple(true))]
@@ -33,7 +31,7 @@ pub(super) struct ReviewArguments {
     #[arg(long)]
     judge: bool,
     /// The number of judges
-    #[arg(long, value_name = "N", default_value_t = USUAL_JUDGES, value_parser = count(), requires = "judge")]
+    #[arg(long, value_name = "N", default_value_t = Panel::USUAL_JUDGES, value_parser = count(), requires = "judge")]
     judges: usize,
     /// Run the skill's tasks with it and without it, and score what needs a run
     #[arg(long)]

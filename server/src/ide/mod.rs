@@ -2,6 +2,7 @@
 
 mod actions;
 mod buffer;
+mod clues;
 mod completion;
 mod glossary;
 mod hints;
@@ -16,6 +17,7 @@ mod symbols;
 
 pub use actions::{Action, fix_all, quick_fixes};
 pub use buffer::Buffer;
+pub use clues::{Clues, clues};
 pub use completion::{Completion, CompletionKind, completions};
 pub use hints::hints;
 pub use hover::{Note, hover};

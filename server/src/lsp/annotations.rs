@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::commands::{COMPARE_SKILL, PREVIEW_SKILL, RATE_SKILL, RUN_TRIGGER_EVAL};
 use super::documents::Document;
-use super::jobs::ReportNotification;
+use super::extensions::ReportNotification;
 use super::session::Session;
 use crate::ide;
 use crate::scoring::Analysis;
@@ -35,7 +35,7 @@ pub(super) fn lenses(session: &Session, document: &Document, skill: Skill) -> Op
             None => "Run live eval".to_owned(),
         };
         lenses.extend(
-            session.setup().live_refusal.is_none().then(|| lens(title, RUN_TRIGGER_EVAL, json!({"live": true}))),
+            session.settings().live_refusal.is_none().then(|| lens(title, RUN_TRIGGER_EVAL, json!({"live": true}))),
         );
     }
     if skill.bundle().is_in_repository() {

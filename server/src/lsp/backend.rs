@@ -7,13 +7,14 @@ use serde_json::{Value, json};
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::{Client, LanguageServer};
 
-use super::documents::{Document, SetDocument, is_data_file, path_of};
-use super::jobs::plain;
-use super::pulled::Delivery;
-use super::session::{Session, failure};
+use super::diagnostics::Delivery;
+use super::documents::{Document, OpenFiles, SetDocument, is_data_file, path_of};
+use super::index::{self, Entries};
+use super::navigation::Search;
+use super::session::{Session, refusal};
 use super::{
-    annotations, assistance, capabilities, code_actions, commands, diagnostics, evals, navigation, pulled, rename,
-    symbols,
+    annotations, assistance, capabilities, changes, code_actions, commands, diagnostics, evals, extensions, navigation,
+    rename, symbols, unopened, watcher,
 };
 use crate::ide::Buffer;
 use crate::skill::Skill;
@@ -34,6 +35,19 @@ impl Backend {
     /// `window/workDoneProgress/cancel`, for which tower-lsp has no method.
     pub async fn cancel_progress(&self, parameters: WorkDoneProgressCancelParams) {
         self.0.jobs.cancel(|id, _| matches!(&parameters.token, NumberOrString::String(token) if token == id));
+    }
+
+    pub async fn skills(&self, _: Value) -> Result<extensions::Skills> {
+        self.with_index(extensions::skills).await
+    }
+
+    pub async fn queries(&self, document: TextDocumentIdentifier) -> Result<Value> {
+        let open = self.0.documents.snapshot_all();
+        self.0.work(move |session| evals::queries(session, open, &document.uri)).await?.map_err(refusal)
+    }
+
+    pub async fn revisions(&self, document: TextDocumentIdentifier) -> Result<Value> {
+        self.0.work(move |_| extensions::revisions(&document.uri)).await?.map_err(refusal)
     }
 
     /// Answers a request about an open skill. For any other document the answer is null.
@@ -68,29 +82,28 @@ impl Backend {
         .await
     }
 
-    /// Checks again the open skills that a change to these files can affect.
-    fn files_changed<'a>(&self, uris: impl Iterator<Item = &'a Url>) {
-        self.0.live_results.refresh();
-        let paths: Vec<_> = uris.filter_map(path_of).collect();
-        if self.0.setup().delivery != Delivery::Pushed && paths.iter().any(|path| pulled::may_affect_a_skill(path)) {
-            self.0.disk_changes.note();
-        }
-        let mut slots = self.0.documents.all();
-        slots.retain(|slot| {
-            let location = &slot.borrow().location;
-            // A deleted or moved folder is reported without the files in it.
-            let may_be_sibling = |path: &std::path::PathBuf| {
-                path.extension().is_none() || path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("SKILL.md"))
-            };
-            paths.iter().any(|path| {
-                path.starts_with(location.directory()) || path.starts_with(&location.root) && may_be_sibling(path)
-            })
-        });
-        if !slots.is_empty() {
-            self.0.reread(slots);
-        } else if self.0.disk_changes.has_news() {
-            self.0.refresh_views();
-        }
+    /// Answers a request about many skills, once the index has every change.
+    async fn with_index<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(&Session, &Entries, &OpenFiles) -> T + Send + 'static,
+    ) -> Result<T> {
+        let open = self.0.documents.snapshot_all();
+        let entries = self.0.index.current().await;
+        self.0.work(move |session| job(session, &entries, &open)).await
+    }
+
+    /// The same for a search that starts from a place in an open skill.
+    async fn search_from<T: Send + 'static>(
+        &self,
+        TextDocumentPositionParams { text_document, position }: TextDocumentPositionParams,
+        job: impl FnOnce(Search<'_>, usize) -> Option<T> + Send + 'static,
+    ) -> Result<Option<T>> {
+        self.with_index(move |session, entries, open| {
+            let document = open.skills.get(&path_of(&text_document.uri)?)?;
+            let offset = session.setup().encoding.offset(document.buffer.rope(), position);
+            job(Search { session, entries, open, origin: &session.parse(document).ok()?? }, offset)
+        })
+        .await
     }
 }
 
@@ -99,6 +112,8 @@ impl LanguageServer for Backend {
     async fn initialize(&self, parameters: InitializeParams) -> Result<InitializeResult> {
         let setup = self.0.initialize(parameters);
         evals::follow_sets(&self.0);
+        watcher::start(&self.0);
+        index::follow(&self.0);
         let capabilities = capabilities::offered(setup);
         let server_info =
             ServerInfo { name: "skill-lsp".to_owned(), version: Some(env!("CARGO_PKG_VERSION").to_owned()) };
@@ -109,12 +124,7 @@ impl LanguageServer for Backend {
         let session = Arc::clone(&self.0);
         // tower-lsp panics when the reply to a dropped request arrives, so a task of its own waits for it.
         tokio::spawn(async move {
-            if let Some(error) = &session.setup().options_error {
-                session
-                    .client
-                    .show_message(MessageType::ERROR, format!("skill-lsp ignores its options: {error}"))
-                    .await;
-            }
+            changes::tell_of_bad_options(&session).await;
             if session.setup().can_watch_files {
                 let method = "workspace/didChangeWatchedFiles".to_owned();
                 let register_options = Some(json!({"watchers": [{"globPattern": "**/*"}]}));
@@ -151,7 +161,8 @@ impl LanguageServer for Backend {
             live_result,
         });
         diagnostics::follow(&self.0, &slot);
-        self.0.reread(vec![slot]);
+        changes::reread(&self.0, vec![path]);
+        self.0.index.note([]);
     }
 
     async fn did_change(&self, parameters: DidChangeTextDocumentParams) {
@@ -176,17 +187,21 @@ impl LanguageServer for Backend {
     }
 
     async fn did_save(&self, parameters: DidSaveTextDocumentParams) {
-        self.files_changed([&parameters.text_document.uri].into_iter());
+        changes::files_changed(&self.0, path_of(&parameters.text_document.uri).into_iter().collect());
     }
 
     async fn did_change_watched_files(&self, parameters: DidChangeWatchedFilesParams) {
-        self.files_changed(parameters.changes.iter().map(|change| &change.uri));
+        changes::files_changed(&self.0, parameters.changes.iter().filter_map(|change| path_of(&change.uri)).collect());
+    }
+
+    async fn did_change_configuration(&self, mut parameters: DidChangeConfigurationParams) {
+        if let Some(options) = parameters.settings.get_mut("skillLsp") {
+            changes::settings_changed(&self.0, options.take());
+        }
     }
 
     async fn did_close(&self, parameters: DidCloseTextDocumentParams) {
         self.0.documents.close(&parameters.text_document.uri);
-        self.0.disk_changes.note();
-        self.0.refresh_views();
         self.0.live_results.refresh();
     }
 
@@ -245,14 +260,15 @@ impl LanguageServer for Backend {
     }
 
     async fn symbol(&self, parameters: WorkspaceSymbolParams) -> Result<Option<Vec<SymbolInformation>>> {
-        let open = self.0.documents.snapshot_all();
-        self.0.work(move |session| Some(symbols::in_workspace(session, &open, &parameters.query))).await
+        self.with_index(move |session, entries, open| {
+            Some(symbols::in_workspace(session, entries, open, &parameters.query))
+        })
+        .await
     }
 
     async fn references(&self, parameters: ReferenceParams) -> Result<Option<Vec<Location>>> {
-        let open = self.0.documents.snapshot_all();
-        self.at(parameters.text_document_position, move |session, _, skill, offset| {
-            navigation::references(session, &open, &skill, offset, parameters.context.include_declaration)
+        self.search_from(parameters.text_document_position, move |search, offset| {
+            navigation::references(search, offset, parameters.context.include_declaration)
         })
         .await
     }
@@ -262,29 +278,30 @@ impl LanguageServer for Backend {
     }
 
     async fn rename(&self, parameters: RenameParams) -> Result<Option<WorkspaceEdit>> {
-        let open = self.0.documents.snapshot_all();
-        let edit = self.at(parameters.text_document_position, move |session, _, skill, offset| {
-            Some(rename::edit(session, &open, &skill, offset, parameters.new_name.trim()))
+        let edit = self.search_from(parameters.text_document_position, move |search, offset| {
+            Some(rename::edit(search, offset, parameters.new_name.trim()))
         });
-        let edit = edit.await?.transpose().map_err(|error| failure(plain(&format!("{error:#}"))))?;
-        Ok(edit.inspect(|edit| rename::reread_once_moved(&self.0, edit)))
+        edit.await?.transpose().map_err(refusal)
     }
 
     async fn diagnostic(&self, parameters: DocumentDiagnosticParams) -> Result<DocumentDiagnosticReportResult> {
         let uri = parameters.text_document.uri;
-        let document = self.0.snapshot(&uri);
-        if document.is_some() && self.0.setup().delivery == Delivery::PushedWhileOpen {
-            return Ok(pulled::report(Vec::new()));
-        }
-        self.0.work(move |session| pulled::of_document(session, document, &uri)).await
+        let items = match self.0.snapshot(&uri) {
+            Some(_) if self.0.setup().delivery == Delivery::PushedWhileOpen => Vec::new(),
+            Some(document) => self.0.work(move |session| diagnostics::of_document(session, &document).0).await?,
+            None => self
+                .with_index(move |_, entries, _| Some(entries.get(&path_of(&uri)?)?.diagnostics.clone()))
+                .await?
+                .unwrap_or_default(),
+        };
+        Ok(diagnostics::pulled(items))
     }
 
     async fn workspace_diagnostic(
         &self,
         parameters: WorkspaceDiagnosticParams,
     ) -> Result<WorkspaceDiagnosticReportResult> {
-        let open = self.0.documents.snapshot_all();
-        self.0.work(move |session| pulled::of_workspace(session, &open, parameters.previous_result_ids)).await
+        self.with_index(move |_, entries, open| unopened::pulled(entries, open, parameters.previous_result_ids)).await
     }
 
     async fn did_change_workspace_folders(&self, parameters: DidChangeWorkspaceFoldersParams) {
@@ -293,7 +310,6 @@ impl LanguageServer for Backend {
             folders.retain(|kept| removed.iter().all(|folder| path_of(&folder.uri).as_ref() != Some(kept)));
             folders.extend(added.iter().filter_map(|folder| path_of(&folder.uri)));
         });
-        self.0.disk_changes.note();
-        self.0.refresh_views();
+        self.0.index.note_everything();
     }
 }

@@ -2,7 +2,7 @@
 
 use lsp_types::*;
 
-use super::pulled::Delivery;
+use super::diagnostics::Delivery;
 use super::session::Setup;
 use super::{code_actions, commands};
 

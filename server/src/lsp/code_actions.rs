@@ -8,6 +8,7 @@ use lsp_types::{
     TextDocumentEdit, TextEdit, Url, WorkspaceEdit,
 };
 use ropey::Rope;
+use serde_json::json;
 
 use super::commands::SHOW_PATCH;
 use super::diagnostics::diagnostic;
@@ -15,7 +16,7 @@ use super::documents::Document;
 use super::evals;
 use super::session::{Session, Setup};
 use crate::ide::{self, Action};
-use crate::rules::Fix;
+use crate::rules::{Fix, FixLevel};
 use crate::skill::{FileChange, Skill};
 use crate::syntax::Edit;
 use crate::workspace;
@@ -65,7 +66,14 @@ fn quick_fix(setup: &Setup, document: &Document, skill: &Skill, action: Action<'
         let command = fix.command.as_deref().unwrap_or("skill-lsp check --fix --unsafe-fixes .");
         Command::new(fix.title.clone(), SHOW_PATCH.to_owned(), Some(vec![document.uri.as_str().into(), command.into()]))
     });
+    let description = skill.entry("description").map(|entry| entry.lines);
+    let rewrites_description = fix.level != FixLevel::Safe
+        && fix
+            .edits
+            .iter()
+            .any(|edit| description.is_some_and(|lines| lines.contains(edit.span.start) && !edit.span.is_empty()));
     CodeAction {
+        data: rewrites_description.then(|| json!({"rewritesDescription": true})),
         diagnostics: Some(
             findings.iter().map(|finding| diagnostic(finding, document.buffer.rope(), setup.encoding)).collect(),
         ),

@@ -8,8 +8,7 @@ use tower_lsp::jsonrpc::{Error, Result};
 
 use super::documents::path_of;
 use super::evals::{self, Options};
-use super::jobs::plain;
-use super::session::{Session, failure};
+use super::session::{Session, failure, refusal};
 use crate::report::{self, Page, preview, rating, scorecards};
 use crate::scoring::Analysis;
 use crate::scoring::compare::Comparison;
@@ -47,11 +46,15 @@ pub(super) async fn execute(session: &Arc<Session>, parameters: ExecuteCommandPa
     let options =
         || Options::parse(second.clone()).map_err(|error| Error::invalid_params(format!("bad options: {error}")));
     match parameters.command.as_str() {
-        RATE_SKILL => {
-            let kind = ReportOptions::parse(second)?.scorecard.unwrap_or(ScorecardKind::Rubric);
-            with_analysis(session, uri, move |analysis, path| rate(analysis, path, kind)).await
-        }
-        COMPARE_SKILL => compare(session, uri, ReportOptions::parse(second)?).await,
+        RATE_SKILL => match options()? {
+            options if options.judge || options.live => {
+                evals::review_skill(session, uri, options).await.map_err(refusal)
+            }
+            options => {
+                with_analysis(session, uri, move |analysis, path| rate(analysis, path, options.scorecard())).await
+            }
+        },
+        COMPARE_SKILL => compare(session, uri, options()?).await,
         PREVIEW_SKILL => with_analysis(session, uri, preview).await,
         RUN_TRIGGER_EVAL => evals::run_trigger_eval(session, uri, options()?).await.map_err(refusal),
         OPTIMIZE_DESCRIPTION => evals::optimize_description(session, uri, options()?).await.map_err(refusal),
@@ -86,21 +89,6 @@ async fn with_analysis(
     work.await?
 }
 
-#[derive(Default, serde::Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct ReportOptions {
-    scorecard: Option<ScorecardKind>,
-    rev: Option<String>,
-    against_standard: bool,
-}
-
-impl ReportOptions {
-    fn parse(options: Value) -> Result<Self> {
-        let options = serde_json::from_value::<Option<Self>>(options).map(Option::unwrap_or_default);
-        options.map_err(|error| Error::invalid_params(format!("bad options: {error}")))
-    }
-}
-
 fn rate(analysis: &Analysis, path: &str, kind: ScorecardKind) -> Value {
     let (page, json) = match Scorecard::new(kind, analysis) {
         Some(card) => (scorecards::page(&card, &analysis.skill, path), scorecards::json(&card, &analysis.skill, path)),
@@ -109,19 +97,22 @@ fn rate(analysis: &Analysis, path: &str, kind: ScorecardKind) -> Value {
     page_report(&page, json!({"skills": [json]}))
 }
 
-/// The buffer against HEAD, another revision or the standard.
-async fn compare(session: &Arc<Session>, uri: Url, options: ReportOptions) -> Result<Value> {
+/// The buffer against HEAD, another revision, another copy or the standard.
+async fn compare(session: &Arc<Session>, uri: Url, options: Options) -> Result<Value> {
     let document = session.snapshot(&uri);
     let work = session.work(move |session| {
         let path = path_of(&uri).ok_or_else(|| failure("This command needs a SKILL.md that has a path on disk"))?;
-        let (loader, shown) = (&session.setup().loader, session.setup().shown(&path));
+        let (loader, shown) = (&session.settings().loader, session.setup().shown(&path));
         let reply = |found: &Comparison| page_report(&report::compare::page(found), report::compare::json(found));
         let buffer = Snapshot::of_path(&path)?.with_text(session.skill(document.as_ref(), &path)?.text());
         if options.against_standard {
             return Ok(reply(&Comparison::against_standard(&buffer.shown_as(&shown).into_state(loader)?)));
         }
-        let earlier = Snapshot::of_revision(&path, options.rev.as_deref().unwrap_or("HEAD"))?;
-        let [a, b] = pair_of_states(earlier.shown_as(&shown), buffer.shown_as(&shown), loader)?;
+        let earlier = match &options.path {
+            Some(other) => Snapshot::of_path(other)?.shown_as(&session.setup().shown(other)),
+            None => Snapshot::of_revision(&path, options.rev.as_deref().unwrap_or("HEAD"))?.shown_as(&shown),
+        };
+        let [a, b] = pair_of_states(earlier, buffer.shown_as(&shown), loader)?;
         Ok(reply(&Comparison::new(&a, &b)))
     });
     work.await?.map_err(refusal)
@@ -139,8 +130,4 @@ pub(super) fn page_report(page: &Page, json: Value) -> Value {
 /// `json` is what the command line prints with `--format json`.
 pub(super) fn report(title: &str, markdown: String, json: Value) -> Value {
     json!({"title": title, "markdown": markdown, "json": json})
-}
-
-fn refusal(error: anyhow::Error) -> Error {
-    error.downcast().unwrap_or_else(|error| failure(plain(&format!("{error:#}"))))
 }

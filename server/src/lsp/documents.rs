@@ -110,10 +110,6 @@ impl Documents {
             self.sets.remove(&path);
         }
     }
-
-    pub fn all(&self) -> Vec<Arc<Slot>> {
-        self.by_path.iter().map(|slot| Arc::clone(&slot)).collect()
-    }
 }
 
 pub(super) fn is_data_file(path: &Path) -> bool {

@@ -1,4 +1,4 @@
-//! Long work that a command starts and does not wait for. tower-lsp has four slots for handlers, and a job takes none.
+//! Long work that a command starts and does not wait for. It takes none of the slots for handlers.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -6,7 +6,6 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Result, anyhow};
 use dashmap::DashMap;
-use lsp_types::notification::Notification;
 use lsp_types::request::{Request, ShowMessageRequest};
 use lsp_types::{MessageActionItem, MessageType, ShowMessageRequestParams};
 use serde_json::Value;
@@ -14,6 +13,7 @@ use tokio::runtime::Handle;
 use tokio::sync::{mpsc, watch};
 use tokio_util::sync::CancellationToken;
 
+use super::extensions::ReportNotification;
 use super::progress::ProgressBar;
 use super::session::{BUG, Session};
 use crate::evals::claude::{Installation, Limits, Runner, Stop};
@@ -37,13 +37,6 @@ pub(super) struct Job {
     pub title: String,
     pub session: Arc<Session>,
     cancel: CancellationToken,
-}
-
-pub(super) enum ReportNotification {}
-
-impl Notification for ReportNotification {
-    type Params = Value;
-    const METHOD: &'static str = "skill-lsp/report";
 }
 
 /// Returns the job's id. If the job fails, the user gets one message.

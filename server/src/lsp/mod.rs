@@ -4,19 +4,24 @@ mod annotations;
 mod assistance;
 mod backend;
 mod capabilities;
+mod changes;
 mod code_actions;
 mod commands;
 mod diagnostics;
 mod documents;
 mod evals;
+mod extensions;
+mod index;
 mod jobs;
 mod navigation;
 mod positions;
 mod progress;
-mod pulled;
 mod rename;
 mod session;
+mod settings;
 mod symbols;
+mod unopened;
+mod watcher;
 
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -32,12 +37,18 @@ use tower_lsp::{LspService, Server};
 use self::backend::Backend;
 use crate::evals::claude::cancel_on_signals;
 
+/// Requests that wait for the index must leave room for edits.
+const MAX_HANDLERS: usize = 64;
+
 /// Serves one client on stdin and stdout, until it says `exit` or goes away, or a signal comes.
 pub fn serve() -> Result<ExitCode> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let (was_shut_down, exit) = (Arc::new(AtomicBool::new(false)), CancellationToken::new());
     let (service, socket) = LspService::build(Backend::new)
         .custom_method("window/workDoneProgress/cancel", Backend::cancel_progress)
+        .custom_method("skill-lsp/skills", Backend::skills)
+        .custom_method("skill-lsp/queries", Backend::queries)
+        .custom_method("skill-lsp/revisions", Backend::revisions)
         .finish();
     let session = service.inner().session();
     let service = service.map_request({
@@ -68,7 +79,7 @@ pub fn serve() -> Result<ExitCode> {
     runtime.block_on(async {
         cancel_on_signals(&exit)?;
         tokio::select! {
-            () = Server::new(tokio::io::stdin(), tokio::io::stdout(), socket).serve(service) => {}
+            () = Server::new(tokio::io::stdin(), tokio::io::stdout(), socket).concurrency_level(MAX_HANDLERS).serve(service) => {}
             () = exit.cancelled() => {}
         }
         session.jobs.end_all().await;

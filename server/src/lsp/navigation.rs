@@ -1,5 +1,6 @@
 //! Links, definitions and references.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,11 +9,21 @@ use rayon::prelude::*;
 use ropey::Rope;
 
 use super::documents::{Document, OpenFiles};
+use super::index::Entries;
 use super::session::Session;
 use crate::ide::{self, Link, Named};
-use crate::skill::{self, Skill};
+use crate::skill::{self, Kind, Skill};
 use crate::syntax::Span;
-use crate::workspace::{self, Loader};
+use crate::workspace;
+
+/// What a search over many skills starts from.
+#[derive(Clone, Copy)]
+pub(super) struct Search<'a> {
+    pub session: &'a Session,
+    pub entries: &'a Entries,
+    pub open: &'a OpenFiles,
+    pub origin: &'a Skill,
+}
 
 /// The places in one file that write a name.
 pub(super) struct Uses {
@@ -49,15 +60,10 @@ pub(super) fn definition(
     location(session, &open, &link.path, &Rope::from_str(&text), span).map(GotoDefinitionResponse::Scalar)
 }
 
-pub(super) fn references(
-    session: &Session,
-    open: &OpenFiles,
-    skill: &Skill,
-    offset: usize,
-    with_declaration: bool,
-) -> Option<Vec<Location>> {
-    let (named, _) = ide::named_at(skill, offset)?;
-    let mut uses = uses(&session.setup().fresh_loader(), open, skill.location(), &named);
+pub(super) fn references(search: Search<'_>, offset: usize, with_declaration: bool) -> Option<Vec<Location>> {
+    let Search { session, open, origin, .. } = search;
+    let (named, _) = ide::named_at(origin, offset)?;
+    let mut uses = uses(search, &named);
     if with_declaration {
         let text = open.text(named.file()).unwrap_or_default();
         let span = if let Named::Skill(place) = &named { ide::declaration(place, &text).1 } else { Span::default() };
@@ -70,30 +76,44 @@ pub(super) fn references(
     Some(places.collect())
 }
 
-/// Searches the skills that are listed with `origin`, their bundled Markdown, and the subagents beside them.
-pub(super) fn uses(loader: &Loader, open: &OpenFiles, origin: &skill::Location, named: &Named) -> Vec<Uses> {
-    let library = Arc::clone(&loader.surroundings(origin.clone()).library);
-    let mut places: Vec<_> = library.members().iter().map(|member| member.location.clone()).collect();
-    places.extend(library.position(&origin.path).is_none().then(|| origin.clone()));
-    let (subagents, _) = workspace::discover(&[origin.root.with_file_name("agents")]);
-    places.extend(subagents.into_iter().filter(|place| place.kind == skill::Kind::Subagent && place != origin));
-    let last_part = named.home().file_name().unwrap_or_default().to_string_lossy();
-    let declared = library.position(named.file()).map(|index| &*library.members()[index].name);
-    // A link may encode the spaces in a name.
-    let clues: Vec<_> = last_part.split(' ').take(1).chain(declared).collect();
-    let in_skill = |place: skill::Location| {
-        let surroundings = loader.surroundings(place.clone());
-        let documents = surroundings.bundle.files().iter().filter(|file| file.is_markdown());
-        let paths = documents.map(|file| place.directory().join(&file.path)).filter(|path| !path.is_symlink());
-        let in_file = |path: PathBuf| {
-            let text = open.text(&path).filter(|text| clues.iter().any(|clue| text.contains(clue)))?;
-            let document = Skill::parse(text, Arc::clone(&surroundings)).ok()?;
-            let spans = named.written_in(&document, &path);
-            (!spans.is_empty()).then_some(Uses { path, text: document.source.text, spans })
-        };
-        [place.path.clone()].into_iter().chain(paths).filter_map(in_file).collect::<Vec<_>>()
+/// Searches the skills that are listed with the origin, their bundled Markdown, and the subagents beside them. The index
+/// says which files are worth it, and those are read afresh, so that no edit is made from an old text.
+pub(super) fn uses(Search { session, entries, open, origin }: Search<'_>, named: &Named) -> Vec<Uses> {
+    let (home, library) = (origin.location(), &origin.surroundings.library);
+    let owner = if let Named::Skill(location) = named { location } else { home };
+    let declared = library.position(&owner.path).map(|index| &*library.members()[index].name);
+    let names: Vec<_> = [owner.implied_name()].into_iter().chain(declared).collect();
+    let agents = home.root.with_file_name("agents");
+    let is_near = |place: &skill::Location| {
+        let root = if place.kind == Kind::Skill { &home.root } else { &agents };
+        place.root.as_os_str() == root.as_os_str() && place.path.as_os_str() != home.path.as_os_str()
     };
-    let mut uses: Vec<_> = places.into_par_iter().flat_map_iter(in_skill).collect();
+    let mut files: BTreeMap<PathBuf, &skill::Location> = BTreeMap::new();
+    for entry in entries.values().filter(|entry| is_near(&entry.location)) {
+        let likely = entry.documents.iter().filter(|(_, clues)| names.iter().any(|name| clues.may_write(name)));
+        files.extend(likely.map(|(path, _)| (path.clone(), &entry.location)));
+    }
+    let edited = open.skills.values().map(|document| &document.location).filter(|place| is_near(place));
+    files.extend(edited.chain([home]).map(|place| (place.path.clone(), place)));
+    let bundled = origin.bundle().files().iter().filter(|file| file.is_markdown());
+    files.extend(bundled.map(|file| (home.directory().join(&file.path), home)));
+
+    // A link may encode the spaces in a name.
+    let last_part = named.home().file_name().unwrap_or_default().to_string_lossy();
+    let words: Vec<_> = last_part.split(' ').take(1).chain(declared.filter(|_| owner.path == named.file())).collect();
+    let in_file = |(path, place): (PathBuf, &skill::Location)| {
+        let text = open.text(&path).filter(|text| words.iter().any(|word| text.contains(word)))?;
+        (path == place.path || !path.is_symlink()).then_some(())?;
+        let surroundings = if place == home {
+            Arc::clone(&origin.surroundings)
+        } else {
+            session.settings().loader.surroundings(place.clone())
+        };
+        let document = Skill::parse(text, surroundings).ok()?;
+        let spans = named.written_in(&document, &path);
+        (!spans.is_empty()).then_some(Uses { path, text: document.source.text, spans })
+    };
+    let mut uses: Vec<_> = files.into_par_iter().filter_map(in_file).collect();
     // A file that links make part of two skills must not be edited twice.
     uses.sort_by_key(|uses| (!open.skills.contains_key(&uses.path), uses.path != named.file()));
     let mut seen = rustc_hash::FxHashSet::default();

@@ -1,24 +1,20 @@
 //! Renames a skill or a bundled file, with its mentions, as one edit.
 
 use std::path::Path;
-use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use lsp_types::{
-    DocumentChangeOperation, DocumentChanges, PrepareRenameResponse, RenameFile, RenameFileOptions, ResourceOp,
-    WorkspaceEdit,
+    DocumentChangeOperation, PrepareRenameResponse, RenameFile, RenameFileOptions, ResourceOp, WorkspaceEdit,
 };
 use ropey::Rope;
 
 use super::code_actions::{document_edit, text_edits, with_operations};
-use super::documents::{Document, OpenFiles, path_of};
-use super::navigation::{self, Uses};
+use super::documents::Document;
+use super::navigation::{self, Search, Uses};
 use super::session::Session;
 use crate::ide::{self, Named};
 use crate::skill::{Location, Skill};
 use crate::syntax::{Edit, Source};
-use crate::workspace::Loader;
 
 pub(super) fn prepare(
     session: &Session,
@@ -31,22 +27,17 @@ pub(super) fn prepare(
 }
 
 /// The texts are edited first, and only then does anything move.
-pub(super) fn edit(
-    session: &Session,
-    open: &OpenFiles,
-    skill: &Skill,
-    offset: usize,
-    name: &str,
-) -> Result<WorkspaceEdit> {
+pub(super) fn edit(search: Search<'_>, offset: usize, name: &str) -> Result<WorkspaceEdit> {
+    let Search { session, open, origin: skill, .. } = search;
     let (named, _) = ide::named_at(skill, offset).context("Only a skill's name or a bundled file can be renamed")?;
     named.check_new_name(name)?;
-    let (setup, loader) = (session.setup(), session.setup().fresh_loader());
+    let setup = session.setup();
     let (from, to) = (named.home(), named.home().with_file_name(name));
     ensure!(from == to || to.symlink_metadata().is_err(), "The name is taken: {} exists", setup.shown(&to));
-    let mut uses = navigation::uses(&loader, open, skill.location(), &named);
+    let mut uses = navigation::uses(search, &named);
     let mut declaration = None;
     if let Named::Skill(location) = &named {
-        check_skill(session, &loader, location, &to, name)?;
+        check_skill(session, location, &to, name)?;
         let text = open.text(&location.path).context("The skill's file cannot be read")?;
         declaration = Some(Source::parse(text.clone())?.set_text("name", name));
         if uses.iter().all(|uses| uses.path != location.path) {
@@ -71,26 +62,8 @@ pub(super) fn edit(
     with_operations(setup, operations).context("This editor cannot move files for a language server")
 }
 
-/// A client that watches no files never says that it has made the move, which would leave false findings until a save.
-pub(super) fn reread_once_moved(session: &Arc<Session>, edit: &WorkspaceEdit) {
-    const PAUSE: Duration = Duration::from_millis(100);
-    const MOST_LOOKS: usize = 100;
-    let Some(DocumentChanges::Operations(operations)) = &edit.document_changes else { return };
-    let Some(DocumentChangeOperation::Op(ResourceOp::Rename(rename))) = operations.last() else { return };
-    let Some(destination) = path_of(&rename.new_uri) else { return };
-    let session = Arc::clone(session);
-    tokio::spawn(async move {
-        for _ in 0..MOST_LOOKS {
-            tokio::time::sleep(PAUSE).await;
-            if destination.exists() {
-                return session.reread(session.documents.all());
-            }
-        }
-    });
-}
-
-fn check_skill(session: &Session, loader: &Loader, location: &Location, to: &Path, name: &str) -> Result<()> {
-    let surroundings = loader.surroundings(location.clone());
+fn check_skill(session: &Session, location: &Location, to: &Path, name: &str) -> Result<()> {
+    let surroundings = session.settings().loader.surroundings(location.clone());
     ensure!(
         surroundings.siblings().all(|sibling| sibling.name != name),
         "The name is taken: another skill is called {name}"

@@ -1,6 +1,7 @@
 //! What the handlers share, and the two things that they all do: snapshot a document, and work off the main task.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
 use lsp_types::{InitializeParams, MarkupKind, PositionEncodingKind, ResourceOperationKind, Url};
@@ -9,16 +10,19 @@ use tokio::sync::{Mutex, watch};
 use tower_lsp::Client;
 use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 
-use super::documents::{Document, Documents, Slot, path_of};
+use super::diagnostics::Delivery;
+use super::documents::{Document, Documents, path_of};
 use super::evals::LiveResults;
-use super::jobs::Jobs;
+use super::index::Index;
+use super::jobs::{Jobs, plain};
 use super::positions::Encoding;
-use super::pulled::{Delivery, DiskChanges};
-use crate::agents::Target;
+use super::settings::Settings;
+use super::unopened;
+use super::watcher::Watcher;
 use crate::scoring::Analysis;
-use crate::skill::{Kind, Skill};
+use crate::skill::{Location, Skill};
 use crate::syntax::LimitExceeded;
-use crate::workspace::{self, Loader};
+use crate::workspace;
 
 /// LSP's code for a valid request that could not be carried out.
 const REQUEST_FAILED: i64 = -32803;
@@ -31,10 +35,16 @@ pub(super) struct Session {
     pub live_results: LiveResults,
     /// The workspace's folders.
     pub folders: watch::Sender<Vec<PathBuf>>,
-    pub disk_changes: DiskChanges,
-    setup: OnceLock<Setup>,
+    pub index: Index,
+    pub watcher: Watcher,
+    pub settings: watch::Sender<Arc<Settings>>,
+    /// Whether the client has asked for the list of skills, and so wants to hear when it changes.
+    pub shows_skills: AtomicBool,
+    /// The open documents whose folders are still to be read again.
+    pub stale: watch::Sender<FxHashSet<PathBuf>>,
     /// Held while the disk is read again, so that an older reading never replaces a newer one.
-    rereading: Mutex<()>,
+    pub rereading: Mutex<()>,
+    setup: OnceLock<Setup>,
 }
 
 /// What `initialize` settles.
@@ -48,32 +58,12 @@ pub(super) struct Setup {
     pub has_snippets: bool,
     pub has_markdown_hovers: bool,
     pub delivery: Delivery,
-    can_refresh_diagnostics: bool,
+    pub can_refresh_diagnostics: bool,
     can_refresh_lenses: bool,
-    /// Why nothing may call a model.
-    pub live_refusal: Option<String>,
-    pub claude_path: Option<PathBuf>,
-    /// Why the client's options were ignored.
-    pub options_error: Option<String>,
     pub root: Option<PathBuf>,
-    targets: Vec<Target>,
-    pub loader: Loader,
-}
-
-#[derive(Default, serde::Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Options {
-    targets: Vec<Target>,
-    allow_live: Option<bool>,
-    claude_path: Option<PathBuf>,
 }
 
 impl Setup {
-    /// For a request about many skills. It reads the disk as it is now, and what it holds goes with it.
-    pub fn fresh_loader(&self) -> Loader {
-        Loader::new(self.targets.clone())
-    }
-
     /// A path as reports show it: from the workspace's root, if it is under that.
     pub fn shown(&self, path: &Path) -> String {
         let relative = self.root.as_ref().and_then(|root| path.strip_prefix(root).ok());
@@ -89,7 +79,11 @@ impl Session {
             jobs: Jobs::default(),
             live_results: LiveResults::default(),
             folders: watch::Sender::default(),
-            disk_changes: DiskChanges::default(),
+            index: Index::default(),
+            watcher: Watcher::default(),
+            settings: watch::Sender::default(),
+            shows_skills: AtomicBool::new(false),
+            stale: watch::Sender::default(),
             setup: OnceLock::new(),
             rereading: Mutex::new(()),
         }
@@ -101,18 +95,7 @@ impl Session {
         let encodings = general.and_then(|general| general.position_encodings).unwrap_or_default();
         let edits = workspace.workspace_edit.unwrap_or_default();
         let operations = edits.resource_operations.unwrap_or_default();
-        let options = parameters.initialization_options.filter(|options| options.is_object());
-        let options = options.map_or(Ok(Options::default()), serde_json::from_value::<Options>);
-        let live_refusal = match &options {
-            Ok(Options { allow_live: Some(false), .. }) => {
-                Some("the editor set `allowLive` to false, as VS Code does in an untrusted workspace".to_owned())
-            }
-            Ok(_) => None,
-            // The options that were lost may have forbidden them.
-            Err(error) => Some(format!("the server's options could not be read ({error})")),
-        };
-        let claude_path = options.as_ref().ok().and_then(|options| options.claude_path.clone());
-        let targets = options.as_ref().map(|options| options.targets.clone()).unwrap_or_default();
+        self.settings.send_replace(Arc::new(Settings::new(parameters.initialization_options.unwrap_or_default())));
         let documents = parameters.capabilities.text_document.unwrap_or_default();
         let can_refresh_diagnostics = workspace.diagnostic.is_some_and(|it| it.refresh_support == Some(true));
         let folders = parameters.workspace_folders.iter().flatten().map(|folder| &folder.uri);
@@ -144,17 +127,16 @@ impl Session {
                 .capabilities
                 .window
                 .is_some_and(|window| window.work_done_progress == Some(true)),
-            live_refusal,
-            claude_path: claude_path.filter(|path| !path.as_os_str().is_empty()),
-            options_error: options.as_ref().err().map(ToString::to_string),
             root: parameters.root_uri.as_ref().and_then(path_of),
-            loader: Loader::new(targets.clone()),
-            targets,
         })
     }
 
     pub fn setup(&self) -> &Setup {
         self.setup.get_or_init(Setup::default)
+    }
+
+    pub fn settings(&self) -> Arc<Settings> {
+        Arc::clone(&self.settings.borrow())
     }
 
     /// Call this before the first `await` of a handler: after it, later edits may already have been applied.
@@ -177,7 +159,7 @@ impl Session {
     pub fn skill(&self, document: Option<&Document>, path: &Path) -> anyhow::Result<Skill> {
         match document {
             Some(document) => self.parse(document)?.ok_or_else(|| anyhow::anyhow!("This file is not a skill")),
-            None => workspace::load_skill(path),
+            None => self.settings().loader.load_path(path),
         }
     }
 
@@ -189,52 +171,39 @@ impl Session {
         let surroundings = document
             .surroundings
             .clone()
-            .unwrap_or_else(|| self.setup().loader.surroundings(document.location.clone()));
+            .unwrap_or_else(|| self.settings().loader.surroundings(document.location.clone()));
         Skill::parse(text, surroundings).map(Some)
-    }
-
-    /// Reads these documents' folders and libraries again, in the background. Keystrokes meanwhile use the old reading.
-    pub fn reread(self: &Arc<Self>, slots: Vec<Arc<Slot>>) {
-        let session = Arc::clone(self);
-        tokio::spawn(async move {
-            let _turn = session.rereading.lock().await;
-            let _ = session.work(move |session| session.reread_now(&slots)).await;
-            session.refresh_views();
-        });
     }
 
     /// Has the client ask again for what changes without an edit.
     pub fn refresh_views(&self) {
-        // tower-lsp panics when the reply to a dropped request arrives, so a task of its own waits for each.
-        if (self.setup().delivery == Delivery::Pulled || self.disk_changes.has_news())
-            && self.setup().can_refresh_diagnostics
-        {
-            let client = self.client.clone();
-            tokio::spawn(async move { client.workspace_diagnostic_refresh().await });
+        if self.setup().delivery == Delivery::Pulled {
+            unopened::ask_to_pull(self);
         }
+        // tower-lsp panics when the reply to a dropped request arrives, so a task of its own waits for it.
         if self.setup().can_refresh_lenses {
             let client = self.client.clone();
             tokio::spawn(async move { client.code_lens_refresh().await });
         }
     }
 
-    fn reread_now(&self, slots: &[Arc<Slot>]) {
-        let loader = &self.setup().loader;
-        let mut roots = FxHashSet::default();
-        for slot in slots {
-            let mut document = slot.borrow().clone();
-            if document.location.kind == Kind::Skill && roots.insert(document.location.root.clone()) {
-                loader.reread(&document.location.root);
-            }
-            document.surroundings = Some(loader.surroundings(document.location.clone()));
-            // This fills the lazy indexes and file caches, so that no keystroke has to.
-            let _ = self.analyse(&document);
-            let encoding_fault = workspace::encoding_fault(&document.location.path, document.buffer.rope().get_char(0));
-            slot.send_modify(|current| {
-                (current.surroundings, current.encoding_fault) = (document.surroundings, encoding_fault)
-            });
-        }
+    /// Notices changes in these folders, unless the client reports them.
+    pub fn watch<'a>(&self, folders: impl Iterator<Item = &'a Path>) {
+        let reported = if self.setup().can_watch_files { self.folders.borrow().clone() } else { Vec::new() };
+        self.watcher.add(folders.filter(|folder| !reported.iter().any(|reported| folder.starts_with(reported))));
     }
+
+    /// Where a file, its siblings and its configuration lie: its folders up to its root, or the workspace's top.
+    pub fn folders_above<'a>(&self, location: &'a Location) -> impl Iterator<Item = &'a Path> + use<'a> {
+        let is_near =
+            |folder: &&Path| self.folders.borrow().iter().chain([&location.root]).any(|top| folder.starts_with(top));
+        location.directory().ancestors().take(location.directory().ancestors().take_while(is_near).count())
+    }
+}
+
+/// An error that the user should read.
+pub(super) fn refusal(error: anyhow::Error) -> Error {
+    error.downcast().unwrap_or_else(|error| failure(plain(&format!("{error:#}"))))
 }
 
 pub(super) fn failure(message: impl ToString) -> Error {

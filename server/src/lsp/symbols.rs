@@ -1,15 +1,14 @@
 //! The outline, folds, selection ranges and the skills of the workspace.
 
-use lsp_types::{DocumentSymbol, FoldingRange, Position, SelectionRange, SymbolInformation};
-use rayon::prelude::*;
+use lsp_types::{DocumentSymbol, FoldingRange, Location, Position, SelectionRange, SymbolInformation};
 use ropey::Rope;
 
 use super::documents::{Document, OpenFiles};
-use super::navigation::location;
+use super::index::Entries;
 use super::positions::Encoding;
 use super::session::Session;
 use crate::ide::{self, Symbol, SymbolKind};
-use crate::skill::{Kind, Location, Skill};
+use crate::skill::{Kind, Skill};
 use crate::workspace;
 
 pub(super) fn outline(mut document: Document, encoding: Encoding) -> Vec<DocumentSymbol> {
@@ -47,29 +46,29 @@ pub(super) fn selections(
 
 /// The skills and subagents in the workspace's folders, and beside the open ones.
 #[expect(deprecated, reason = "the struct still has the field")]
-pub(super) fn in_workspace(session: &Session, open: &OpenFiles, query: &str) -> Vec<SymbolInformation> {
-    let folders = session.folders.borrow().clone();
-    let (mut places, _) = workspace::discover(&folders);
-    for document in open.skills.values().filter(|open| !folders.iter().any(|it| open.location.root.starts_with(it))) {
-        let siblings = document.surroundings.iter().flat_map(|surroundings| surroundings.siblings());
-        places.extend(siblings.map(|sibling| &sibling.location).chain([&document.location]).cloned());
-    }
-    places.sort_by(|a, b| a.path.cmp(&b.path));
-    places.dedup();
-    let symbol = |place: &Location| {
-        let text = open.text(&place.path).filter(|text| workspace::is_claimed(place, text))?;
-        let (name, span) = ide::declaration(place, &text);
-        ide::matches_query(&name, query).then_some(())?;
-        Some(SymbolInformation {
-            name,
-            kind: if place.kind == Kind::Skill { lsp_types::SymbolKind::MODULE } else { lsp_types::SymbolKind::CLASS },
-            location: location(session, open, &place.path, &Rope::from_str(&text[..span.end]), span)?,
-            container_name: Some(session.setup().shown(&place.root)),
-            tags: None,
-            deprecated: None,
-        })
-    };
-    places.par_iter().filter_map(symbol).collect()
+pub(super) fn in_workspace(
+    session: &Session,
+    entries: &Entries,
+    open: &OpenFiles,
+    query: &str,
+) -> Vec<SymbolInformation> {
+    let saved = entries.iter().filter(|(path, _)| !open.skills.contains_key(*path));
+    let saved = saved.map(|(_, entry)| (&entry.location, &entry.uri, entry.name.clone(), entry.name_range));
+    let edited = open.skills.values().filter_map(|Document { location, uri, buffer, .. }| {
+        let text = Some(String::from(buffer.rope())).filter(|text| workspace::is_claimed(location, text))?;
+        let (name, span) = ide::declaration(location, &text);
+        Some((location, uri, name, session.setup().encoding.range(buffer.rope(), span)))
+    });
+    let matches = edited.chain(saved).filter(|(_, _, name, _)| ide::matches_query(name, query));
+    let symbols = matches.map(|(place, uri, name, range)| SymbolInformation {
+        name,
+        kind: if place.kind == Kind::Skill { lsp_types::SymbolKind::MODULE } else { lsp_types::SymbolKind::CLASS },
+        location: Location::new(uri.clone(), range),
+        container_name: Some(session.setup().shown(&place.root)),
+        tags: None,
+        deprecated: None,
+    });
+    symbols.collect()
 }
 
 #[expect(deprecated, reason = "the struct still has the field")]

@@ -11,5 +11,5 @@ mod text;
 pub use discover::discover;
 pub use loader::{Loader, load_skill};
 pub use locate::{absolute, is_claimed, locate};
-pub use states::{Snapshot, pair_of_states};
+pub use states::{Snapshot, pair_of_states, revisions};
 pub use text::{encoding_fault, read, replace, write};

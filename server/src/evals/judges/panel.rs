@@ -17,6 +17,10 @@ pub struct Panel {
     pub timeout: Duration,
 }
 
+impl Panel {
+    pub const USUAL_JUDGES: usize = 3;
+}
+
 #[derive(Clone, Debug, Serialize)]
 pub struct Agreement {
     pub model: String,

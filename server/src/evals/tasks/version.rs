@@ -11,6 +11,7 @@ use super::{Files, Task, TaskFile};
 use crate::scoring::compare::State;
 use crate::skill::{Skill, keys};
 use crate::syntax::apply_edits;
+use crate::workspace::{Loader, Snapshot, load_skill};
 
 /// A confined call loads skills only from a plugin. This one is under `.claude`, where no tool may write. The skill
 /// lies below its top, so none of the skill's files is taken for a plugin's hooks, servers or settings.
@@ -49,6 +50,24 @@ impl Version {
             .filter(|file| !file.is_housekeeping() && folder.join(&file.path).is_symlink());
         version.withheld.extend(links.map(|file| format!("{}, which is a link", file.path)));
         Ok(version)
+    }
+
+    /// An earlier version of a skill: a folder or archive, or else what a git revision holds, or else none.
+    pub fn older(
+        skill: &Path,
+        path: Option<&Path>,
+        revision: Option<&str>,
+        task_file: &TaskFile,
+    ) -> Result<Option<Self>> {
+        let snapshot = match (path, revision) {
+            (Some(old), _) if old.is_dir() || old.extension().is_some_and(|extension| extension == "md") => {
+                return Self::read(&load_skill(old)?, old.display().to_string(), task_file).map(Some);
+            }
+            (Some(archive), _) => Snapshot::of_path(archive)?,
+            (None, Some(revision)) => Snapshot::of_revision(skill, revision)?,
+            (None, None) => return Ok(None),
+        };
+        Ok(Some(Self::of_state(&snapshot.into_state(&Loader::default())?, task_file)))
     }
 
     /// From a git revision or an archive.

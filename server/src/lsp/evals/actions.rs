@@ -30,7 +30,7 @@ pub(in crate::lsp) fn on_description(session: &Session, uri: &Url, skill: &Skill
         ("Rewrite this description with Claude", REWRITE_DESCRIPTION, CodeActionKind::REFACTOR_REWRITE),
         ("Draft an eval set with near misses", DRAFT_EVAL_SET, CodeActionKind::REFACTOR),
     ];
-    let commands = commands.into_iter().filter(|_| session.setup().live_refusal.is_none()).map(live);
+    let commands = commands.into_iter().filter(|_| session.settings().live_refusal.is_none()).map(live);
     start_set(session, skill).into_iter().chain(commands).collect()
 }
 

@@ -1,29 +1,50 @@
-//! The job that runs a skill's tasks with it and without it. Bash and the network are granted only on the command line.
+//! The job that runs a skill's tasks with it, and without it or with an older version.
 
 use anyhow::{Result, ensure};
 
 use super::Live;
 use crate::evals::claude::Runner;
-use crate::evals::tasks::{self, Plan, TaskFile, Version};
-use crate::evals::trigger::Subject;
+use crate::evals::tasks::{self, Plan, Settings, Shell, TaskFile, Version};
 use crate::lsp::commands::page_report;
 use crate::lsp::jobs::Job;
 use crate::report::evals::{benchmark_json, benchmark_page, save_benchmark};
 
 pub(super) fn plan(live: &Live) -> Result<Plan> {
-    let skill = &live.inputs.skill;
-    let task_file = TaskFile::read(skill, None, &[])?;
-    let candidate = Version::read(skill, skill.name().to_owned(), &task_file)?;
-    let plan = Plan { task_file, candidate, baseline: None, settings: live.options.tasks(), other_answers: Vec::new() };
-    ensure!(plan.can_be_graded(), "no task has `expectations` or an `expected_output`");
+    let (options, mut plan) = (&live.options, against_no_skill(live)?);
+    let skill = &live.inputs.skill.location().path;
+    plan.baseline = Version::older(skill, options.path.as_deref(), options.rev.as_deref(), &plan.task_file)?;
+    plan.other_answers.extend(options.path.clone());
+    ensure!(plan.can_be_graded(), "no task has `expectations` or an `expected_output`. Add some, or judge blind");
     Ok(plan)
 }
 
+pub(super) fn against_no_skill(live: &Live) -> Result<Plan> {
+    let skill = &live.inputs.skill;
+    let task_file = TaskFile::read(skill, None, &[])?;
+    let candidate = Version::read(skill, skill.name().to_owned(), &task_file)?;
+    Ok(Plan { task_file, candidate, baseline: None, settings: live.options.tasks(), other_answers: Vec::new() })
+}
+
+/// What the user agrees to besides the calls.
+pub(super) fn grants(settings: &Settings) -> &'static str {
+    match (settings.access.shell != Shell::None, settings.access.has_network) {
+        (false, false) => "",
+        (true, false) => " The runs may use Bash, in Claude Code's sandbox.",
+        (false, true) => " The runs may use the network.",
+        (true, true) => " The runs may use the network, and Bash in Claude Code's sandbox.",
+    }
+}
+
 pub(super) async fn run(job: Job, live: Live, plan: Plan) -> Result<()> {
-    let (count, most_calls) = (plan.task_file.tasks.len(), plan.calls());
-    let question =
-        format!("Run {count} of the tasks of {} with and without it, on {}?", live.subject.name(), plan.settings.model);
-    let calls = async move |runner: &Runner, _: &Subject| Ok(tasks::benchmark(runner, &plan).await);
+    let (count, most_calls, settings) = (plan.task_file.tasks.len(), plan.calls(), &plan.settings);
+    let sides = if plan.baseline.is_some() { "with it and with its older version" } else { "with and without it" };
+    let question = format!(
+        "Run {count} of the tasks of {} {sides}, on {}?{}",
+        plan.candidate.name,
+        settings.model,
+        grants(settings)
+    );
+    let calls = async move |runner: &Runner| Ok(tasks::benchmark(runner, &plan).await);
     let benchmark = live.call_if_allowed(&job, question, most_calls, calls).await?;
     let summary = benchmark.summary()?;
     let json = serde_json::from_str(&benchmark_json(&benchmark, &summary))?;

@@ -21,16 +21,15 @@ use crate::report::evals::{UNTESTED_REWRITE, drafted_set_report, rewrite_report}
 use crate::rules;
 use crate::skill::Skill;
 
-pub(super) async fn rewrite(job: Job, live: Live) -> Result<()> {
+pub(super) async fn rewrite(job: Job, live: Live, subject: Subject) -> Result<()> {
     let (writer, session) = (Writer::default(), Arc::clone(&job.session));
-    let question = format!("Have {} rewrite the description of {}?", writer.model, live.subject.name());
-    let calls = async move |runner: &Runner, subject: &Subject| {
-        let proposal = rewrite_description(runner, subject, &advice(&session, subject.original()), &writer).await?;
-        Ok((proposal, runner.spending()))
+    let question = format!("Have {} rewrite the description of {}?", writer.model, subject.name());
+    let calls = async move |runner: &Runner| {
+        let proposal = rewrite_description(runner, &subject, &advice(&session, subject.original()), &writer).await?;
+        Ok((rewrite_report(&subject, &proposal, runner.spending()), proposal))
     };
-    let (proposal, spending) = live.call_if_allowed(&job, question, MOST_REWRITE_CALLS, calls).await?;
+    let ((page, json), proposal) = live.call_if_allowed(&job, question, MOST_REWRITE_CALLS, calls).await?;
 
-    let (page, json) = rewrite_report(&live.subject, &proposal, spending);
     job.report(page_report(&page, json)).await;
     offer_description(&job, &live, &proposal.description, UNTESTED_REWRITE).await.map(drop)
 }
@@ -47,19 +46,17 @@ fn advice(session: &Session, skill: &Skill) -> String {
     findings.map(|finding| finding.message).chain(failures).map(|line| format!("- {line}\n")).collect()
 }
 
-pub(super) async fn draft_set(job: Job, live: Live) -> Result<()> {
+pub(super) async fn draft_set(job: Job, live: Live, subject: Subject) -> Result<()> {
     let writer = Writer::default();
-    let question = format!("Have {} draft an eval set for {}?", writer.model, live.subject.name());
-    let calls = async move |runner: &Runner, subject: &Subject| {
-        Ok((draft_eval_set(runner, subject, &writer).await?, runner.spending()))
-    };
+    let question = format!("Have {} draft an eval set for {}?", writer.model, subject.name());
+    let calls = async move |runner: &Runner| Ok((draft_eval_set(runner, &subject, &writer).await?, runner.spending()));
     let (text, spending) = live.call_if_allowed(&job, question, MOST_DRAFT_CALLS, calls).await?;
 
     let (open, folder) = (job.session.documents.snapshot_all(), live.inputs.skill.location().directory().to_owned());
     let (path, existing) = job.session.work(move |_| place_for_draft(&open, &folder)).await?;
     let setup = job.session.setup();
     let (shown, existing) = (setup.shown(&path), existing.map(|path| setup.shown(&path)));
-    let (page, json) = drafted_set_report(live.subject.name(), &text, &shown, existing.as_deref(), spending);
+    let (page, json) = drafted_set_report(live.inputs.skill.name(), &text, &shown, existing.as_deref(), spending);
     job.report(page_report(&page, json)).await;
     let edit = creation(setup, &path, &text).context("this editor cannot create files; the draft is in the report")?;
     apply(&job, edit).await?;

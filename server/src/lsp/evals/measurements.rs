@@ -15,12 +15,16 @@ use crate::lsp::jobs::Job;
 use crate::report::evals::{EvalReport, OptimizationReport, optimization_json};
 
 /// `set` is missing for a query that is tried by itself, which leaves no diagnostics.
-pub(super) async fn evaluate(job: Job, live: Live, set: Option<PathBuf>, queries: Vec<Query>) -> Result<()> {
+pub(super) async fn evaluate(
+    job: Job,
+    live: Live,
+    (subject, (set, queries)): (Subject, (Option<PathBuf>, Vec<Query>)),
+) -> Result<()> {
     let settings = live.options.probes();
     let most_calls = settings.most_calls(queries.len());
-    let question = format!("Test {} {}?", live.subject.name(), scope(queries.len(), &settings.models));
-    let calls = async move |runner: &Runner, subject: &Subject| {
-        let evaluation = trigger::evaluate(runner, subject, &queries, &settings).await?;
+    let question = format!("Test {} {}?", subject.name(), scope(queries.len(), &settings.models));
+    let calls = async move |runner: &Runner| {
+        let evaluation = trigger::evaluate(runner, &subject, &queries, &settings).await?;
         let report = EvalReport::of_live(subject.name(), &evaluation, runner.spending(), runner.stop().as_ref());
         Ok((evaluation, eval_report(&report)))
     };
@@ -32,17 +36,16 @@ pub(super) async fn evaluate(job: Job, live: Live, set: Option<PathBuf>, queries
     Ok(())
 }
 
-pub(super) fn plan(live: &Live) -> Result<(PathBuf, Plan)> {
-    let set = live.inputs.set()?;
-    Ok((set.path, Plan::new(set.queries, live.options.optimizer())?))
+pub(super) fn plan(live: &Live) -> Result<(Subject, PathBuf, Plan)> {
+    let (subject, set) = (live.subject()?, live.inputs.set()?);
+    Ok((subject, set.path, Plan::new(set.queries, live.options.optimizer())?))
 }
 
-pub(super) async fn optimize(job: Job, live: Live, set: PathBuf, plan: Plan) -> Result<()> {
+pub(super) async fn optimize(job: Job, live: Live, (subject, set, plan): (Subject, PathBuf, Plan)) -> Result<()> {
     let (skill, most_calls) = (&live.inputs.skill, plan.most_calls());
     let scope = scope(plan.queries.len(), &plan.settings.probes.models);
     let question = format!("Optimize the description of {} {scope}?", skill.name());
-    let calls =
-        async move |runner: &Runner, subject: &Subject| optimizer::optimize(runner, subject, plan, |_| {}).await;
+    let calls = async move |runner: &Runner| optimizer::optimize(runner, &subject, plan, |_| {}).await;
     let run = live.call_if_allowed(&job, question, most_calls, calls).await?;
 
     LiveResult::new(skill, set.clone(), &run.baseline).record(&job.session);

@@ -1,4 +1,4 @@
-//! Trigger evals in the editor: the estimate, the live jobs, and the diagnostics that those leave.
+//! Evals in the editor: the estimate, the live jobs, and the diagnostics that those leave.
 
 mod actions;
 mod benchmark;
@@ -8,12 +8,14 @@ mod measurements;
 mod offer;
 mod options;
 mod results;
+mod review;
 mod set_diagnostics;
 
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use lsp_types::{MessageType, Url};
+use ropey::Rope;
 use serde_json::{Value, json};
 
 pub(super) use self::actions::on_description;
@@ -22,18 +24,20 @@ pub(super) use self::options::Options;
 pub(super) use self::results::{LiveResult, LiveResults};
 pub(super) use self::set_diagnostics::follow_sets;
 use super::commands::report;
+use super::documents::OpenFiles;
 use super::jobs::{self, Job};
 use super::session::Session;
 use crate::evals::claude::{Installation, Limits, Runner, Stop};
+use crate::evals::set::{EvalSet, Query};
 use crate::evals::trigger::{self, Subject};
 use crate::report::Format;
 use crate::report::evals::EvalReport;
+use crate::workspace;
 
 /// What a live command has checked before its job starts.
 pub(super) struct Live {
     inputs: Inputs,
     options: Options,
-    subject: Subject,
     claude: (Installation, Limits),
 }
 
@@ -41,8 +45,9 @@ pub(super) struct Live {
 pub(super) async fn run_trigger_eval(session: &Arc<Session>, uri: Url, options: Options) -> Result<Value> {
     if options.live {
         let live = Live::new(session, uri, options).await?;
-        let (live, (set, queries)) = live.with(session, |live| live.inputs.queries(&live.options)).await?;
-        return Ok(live.start(session, "Live eval of", |live, job| measurements::evaluate(job, live, set, queries)));
+        let (live, trial) =
+            live.with(session, |live| Ok((live.subject()?, live.inputs.queries(&live.options)?))).await?;
+        return Ok(live.start(session, "Live eval of", |live, job| measurements::evaluate(job, live, trial)));
     }
     let open = session.documents.snapshot_all();
     let work = session.work(move |session| {
@@ -56,23 +61,45 @@ pub(super) async fn run_trigger_eval(session: &Arc<Session>, uri: Url, options: 
 }
 
 pub(super) async fn optimize_description(session: &Arc<Session>, uri: Url, options: Options) -> Result<Value> {
-    let (live, (set, plan)) = Live::new(session, uri, options).await?.with(session, measurements::plan).await?;
-    Ok(live.start(session, "Optimizing", |live, job| measurements::optimize(job, live, set, plan)))
+    let (live, plan) = Live::new(session, uri, options).await?.with(session, measurements::plan).await?;
+    Ok(live.start(session, "Optimizing", |live, job| measurements::optimize(job, live, plan)))
 }
 
 pub(super) async fn rewrite_description(session: &Arc<Session>, uri: Url, options: Options) -> Result<Value> {
-    let live = Live::new(session, uri, options).await?;
-    Ok(live.start(session, "Rewriting the description of", |live, job| drafts::rewrite(job, live)))
+    let (live, subject) = Live::new(session, uri, options).await?.with(session, Live::subject).await?;
+    Ok(live.start(session, "Rewriting the description of", |live, job| drafts::rewrite(job, live, subject)))
 }
 
 pub(super) async fn draft_eval_set(session: &Arc<Session>, uri: Url, options: Options) -> Result<Value> {
-    let live = Live::new(session, uri, options).await?;
-    Ok(live.start(session, "Drafting an eval set for", |live, job| drafts::draft_set(job, live)))
+    let (live, subject) = Live::new(session, uri, options).await?.with(session, Live::subject).await?;
+    Ok(live.start(session, "Drafting an eval set for", |live, job| drafts::draft_set(job, live, subject)))
 }
 
 pub(super) async fn benchmark_skill(session: &Arc<Session>, uri: Url, options: Options) -> Result<Value> {
     let (live, plan) = Live::new(session, uri, options).await?.with(session, benchmark::plan).await?;
     Ok(live.start(session, "Benchmarking", |live, job| benchmark::run(job, live, plan)))
+}
+
+/// `rateSkill` with judges or runs.
+pub(super) async fn review_skill(session: &Arc<Session>, uri: Url, options: Options) -> Result<Value> {
+    let (live, review) = Live::new(session, uri, options).await?.with(session, review::plan).await?;
+    Ok(live.start(session, "Rating", |live, job| review::run(job, live, review)))
+}
+
+/// `skill-lsp/queries`.
+pub(super) fn queries(session: &Session, open: OpenFiles, uri: &Url) -> Result<Value> {
+    let path = inputs::skill_path(&open, uri)?;
+    let Some(path) = path.parent().and_then(|folder| inputs::set_path(&open, folder)) else { return Ok(Value::Null) };
+    let (uri, rope) = match open.sets.get(&path) {
+        Some(set) => (Some(set.uri.clone()), set.buffer.rope().clone()),
+        None => (open.uri(&path), Rope::from_str(workspace::read(&path)?.trim_start_matches('\u{feff}'))),
+    };
+    let row = |query: Query| {
+        let range = session.setup().encoding.range(&rope, query.span);
+        json!({"query": query.text, "shouldTrigger": query.should_trigger, "range": range})
+    };
+    let queries = EvalSet::parse(&path, &String::from(&rope))?.queries;
+    Ok(json!({"uri": uri, "queries": queries.into_iter().map(row).collect::<Vec<_>>()}))
 }
 
 /// Cancels one job, or without an id every job of the document's skill.
@@ -93,18 +120,22 @@ pub(super) async fn cancel_job(session: &Arc<Session>, uri: Url, id: Option<Stri
 
 impl Live {
     async fn new(session: &Arc<Session>, uri: Url, options: Options) -> Result<Self> {
-        if let Some(reason) = &session.setup().live_refusal {
+        if let Some(reason) = &session.settings().live_refusal {
             bail!("Live commands are off: {reason}");
         }
         let open = session.documents.snapshot_all();
         let work = session.work(move |session| {
             let inputs = Inputs::new(session, open, &uri)?;
-            let subject = Subject::new(Arc::clone(&inputs.skill))?;
-            let subject = if options.siblings { subject.with_siblings() } else { subject };
-            let claude = (Installation::find(session.setup().claude_path.as_deref())?, options.limits());
-            Ok(Self { inputs, options, subject, claude })
+            let claude = (Installation::find(session.settings().claude_path.as_deref())?, options.limits());
+            Ok(Self { inputs, options, claude })
         });
         work.await?
+    }
+
+    /// The skill as a trigger eval sees it. Tasks and judges also take one that nothing can trigger.
+    fn subject(&self) -> Result<Subject> {
+        let subject = Subject::new(Arc::clone(&self.inputs.skill))?;
+        Ok(if self.options.siblings { subject.with_siblings() } else { subject })
     }
 
     /// Reads more of the disk, off the main task.
@@ -118,7 +149,8 @@ impl Live {
         doing: &str,
         work: impl FnOnce(Self, Job) -> F,
     ) -> Value {
-        let (path, title) = (self.inputs.skill.location().path.clone(), format!("{doing} {}", self.subject.name()));
+        let (path, title) =
+            (self.inputs.skill.location().path.clone(), format!("{doing} {}", self.inputs.skill.name()));
         json!({"jobId": jobs::start(session, path, title, |job| work(self, job))})
     }
 
@@ -128,7 +160,7 @@ impl Live {
         job: &Job,
         question: String,
         most_calls: usize,
-        calls: impl AsyncFnOnce(&Runner, &Subject) -> Result<T, Stop> + Send + 'static,
+        calls: impl AsyncFnOnce(&Runner) -> Result<T, Stop> + Send + 'static,
     ) -> Result<T> {
         let count = match self.claude.1.max_calls.filter(|cap| *cap <= most_calls) {
             Some(cap) => format!("{cap} calls"),
@@ -138,8 +170,7 @@ impl Live {
         if !job.ask(&question, ["Run", "Cancel"]).await? {
             bail!(Stop::Cancelled);
         }
-        let subject = self.subject.clone();
-        job.call(self.claude.clone(), async move |runner: &Runner| calls(runner, &subject).await).await
+        job.call(self.claude.clone(), calls).await
     }
 }
 

@@ -8,6 +8,7 @@ use ropey::Rope;
 use super::Live;
 use crate::lsp::code_actions::file_edit;
 use crate::lsp::jobs::{Job, plain};
+use crate::skill::Skill;
 
 /// Returns whether the skill now has this description. The author is asked again if theirs changes meanwhile.
 pub(super) async fn offer_description(job: &Job, live: &Live, description: &str, verdict: &str) -> Result<bool> {
@@ -20,12 +21,13 @@ pub(super) async fn offer_description(job: &Job, live: &Live, description: &str,
         if agreed_to_replace.as_ref() == Some(&current) {
             return apply(job, edit).await.map(|()| true);
         }
-        let (warning, yes) = match current == live.subject.description {
+        let (warning, yes) = match current == description_of(&live.inputs.skill) {
             true => ("", "Apply"),
             false => ("You have changed the description since this run began, and would lose that. ", "Replace mine"),
         };
         // The text comes last, because editors cut a long message short.
-        let question = format!("{warning}{verdict} Give {} this description? “{description}”", live.subject.name());
+        let question =
+            format!("{warning}{verdict} Give {} this description? “{description}”", live.inputs.skill.name());
         if !job.ask(&question, [yes, "Keep mine"]).await? {
             return Ok(false);
         }
@@ -45,9 +47,13 @@ async fn replacement(job: &Job, live: &Live, description: &str) -> Result<(Strin
         };
         let edits = [skill.source.set_text("description", &description)];
         let edit = file_edit(session.setup(), (uri, version), &Rope::from_str(skill.text()), &edits);
-        Ok((skill.source.frontmatter.text("description").unwrap_or_default().to_owned(), edit))
+        Ok((description_of(&skill).to_owned(), edit))
     });
     work.await?
+}
+
+fn description_of(skill: &Skill) -> &str {
+    skill.source.frontmatter.text("description").unwrap_or_default()
 }
 
 pub(super) async fn apply(job: &Job, edit: WorkspaceEdit) -> Result<()> {

@@ -62,7 +62,7 @@ pub(super) fn ignored(folder: &Path) -> Result<Vec<String>> {
 }
 
 /// A repository's own settings may name a file monitor to run, and a partial clone may reach for the network.
-fn git(folder: &Path, arguments: &[&str], input: Stdio) -> Result<Vec<u8>> {
+pub(super) fn git(folder: &Path, arguments: &[&str], input: Stdio) -> Result<Vec<u8>> {
     let mut command = Command::new("git");
     command.args(["-c", "core.fsmonitor=false", "--literal-pathspecs"]).args(arguments).current_dir(folder);
     // In a hook these point at the repository's top, and would be read as relative to the skill's folder.

@@ -3,12 +3,14 @@
 mod archive;
 mod folder;
 mod git;
+mod history;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+pub use self::history::revisions;
 use super::discover::SKIPPED_FOLDERS;
 use super::{Loader, absolute, locate};
 use crate::scoring::Analysis;
