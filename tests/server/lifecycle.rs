@@ -56,3 +56,38 @@ fn bad_commands_and_options_get_a_clear_error() {
     let missing = client.command("rateSkill", json!([uri(&Project::new(), "notes.md")]));
     assert!(missing["error"]["message"].as_str().unwrap().contains("no SKILL.md"));
 }
+
+#[test]
+fn ten_thousand_rapid_edits_with_requests_and_cancels_leave_nothing_stale_or_unanswered() {
+    const EDITS: usize = 10_000;
+    let (project, mut client) = (Project::with_skill(FLAWED), Client::start());
+    let uri = uri(&project, SKILL);
+    let first = client.open(&uri, FLAWED);
+    let methods = ["hover", "completion", "documentSymbol", "references", "codeLens"];
+    let (start, end) = (json!({"line": 2, "character": 13}), json!({"line": 2, "character": 14}));
+    for version in 2..EDITS + 2 {
+        // Each quote breaks the YAML, and the next edit takes it out again.
+        let (end, text) = if version % 2 == 0 { (&start, "\"") } else { (&end, "") };
+        client.change(&uri, version, json!([{"range": {"start": start, "end": end}, "text": text}]));
+        if version % 50 == 0 {
+            let method = methods[version / 50 % methods.len()];
+            let context = if method == "references" { json!({"includeDeclaration": true}) } else { Value::Null };
+            let parameters = json!({"textDocument": {"uri": uri}, "position": start, "context": context});
+            client.send(json!({"id": version, "method": format!("textDocument/{method}"), "params": parameters}));
+        }
+        if version % 100 == 1 {
+            client.notify("$/cancelRequest", json!({"id": version - 1}));
+        }
+    }
+    assert_eq!(client.diagnostics(&uri, json!(EDITS + 1)), first);
+    for id in (50..=EDITS).step_by(50) {
+        let reply = client.wait(|message| message["id"] == id && message["method"].is_null());
+        assert!(reply["error"].is_null() || id % 100 == 0 && reply["error"]["code"] == -32800, "{reply}");
+    }
+    let published = client.unread.iter().filter(|message| message["method"] == "textDocument/publishDiagnostics");
+    let published: Vec<_> = published.map(|message| &message["params"]).collect();
+    assert!(published.iter().map(|each| each["version"].as_u64()).is_sorted());
+    for each in published {
+        assert_eq!(each["diagnostics"] == json!(first), each["version"].as_u64().unwrap() % 2 == 1, "{each}");
+    }
+}
