@@ -180,7 +180,7 @@ def files(options: argparse.Namespace) -> None:
         path.parent.mkdir()
 
         def timed(size: int) -> dict[str, float]:
-            figures = {}
+            figures: dict[str, float] = {}
             for shape, unit in SHAPES.items():
                 text = HEAD + unit * (size // len(unit))
                 path.write_text(text, encoding="utf-8")
