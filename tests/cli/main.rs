@@ -1,6 +1,7 @@
 //! The real binary, over its command line.
 
 mod checking;
+mod configuration;
 mod discovery;
 mod fixing;
 mod reporting;

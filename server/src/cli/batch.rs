@@ -2,14 +2,15 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, ensure};
 use rayon::prelude::*;
 
 use crate::agents::Target;
 use crate::scoring::Analysis;
-use crate::skill::Location;
-use crate::workspace::{self, Loader};
+use crate::skill::{Location, Settings, SettingsFault, Skill};
+use crate::workspace::{self, CONFIGURATION_FILE, Honoured, Loader};
 
 #[derive(clap::Args)]
 pub(super) struct Selection {
@@ -19,6 +20,12 @@ pub(super) struct Selection {
     /// Check for these targets, in place of those that each skill's folder implies
     #[arg(long = "target", value_delimiter = ',', value_name = "TARGET")]
     targets: Vec<Target>,
+    /// Ignore skill-lsp.toml, the baseline and suppression comments, as when vetting someone else's skills
+    #[arg(long)]
+    isolated: bool,
+    /// Report the findings in the baseline too
+    #[arg(long)]
+    no_baseline: bool,
 }
 
 pub(super) struct Batch<T> {
@@ -28,49 +35,110 @@ pub(super) struct Batch<T> {
     pub has_failures: bool,
 }
 
+/// A batch whose errors have not been reported yet.
+pub(super) struct Pass<T> {
+    pub results: Vec<T>,
+    pub errors: Vec<anyhow::Error>,
+    excluded: usize,
+}
+
 /// The job gets each analysis with its path from the working folder.
 pub(super) fn run<T: Send>(
     selection: &Selection,
     job: impl Fn(Analysis, &str) -> Result<T> + Sync,
 ) -> Result<Batch<T>> {
-    let (locations, mut errors) = workspace::discover(&selection.paths);
-    let loader = Loader::new(selection.targets.clone());
-    let working_folder = workspace::absolute(Path::new("."));
-    let one = |location: Location| {
-        let path = relative(&location.path, &working_folder);
-        let attempt = || {
-            let skill = loader.load(location)?;
-            if !workspace::is_claimed(skill.location(), skill.text()) {
-                return Ok(None);
+    selection.pass(&mut selection.loader(), job).reported(selection)
+}
+
+impl Selection {
+    pub fn loader(&self) -> Loader {
+        Loader::new(self.targets.clone()).honouring(match () {
+            () if self.isolated => Honoured::Nothing,
+            () if self.no_baseline => Honoured::AllButBaseline,
+            () => Honoured::Everything,
+        })
+    }
+
+    pub fn pass<T: Send>(&self, loader: &mut Loader, job: impl Fn(Analysis, &str) -> Result<T> + Sync) -> Pass<T> {
+        let (locations, errors) = loader.discover(&self.paths);
+        let mut pass = Pass::over(loader, locations, job);
+        pass.errors.splice(..0, errors);
+        pass
+    }
+}
+
+impl<T: Send> Pass<T> {
+    pub fn over(loader: &Loader, locations: Vec<Location>, job: impl Fn(Analysis, &str) -> Result<T> + Sync) -> Self {
+        let mut pass = Self { results: Vec::new(), errors: Vec::new(), excluded: 0 };
+        let (mut wanted, mut faults) = (Vec::new(), Vec::new());
+        for location in locations {
+            // Under a broken configuration, defaults could fail a build or apply fixes that the team switched off.
+            match loader.settings(&location).0 {
+                Settings { fault: Some(fault), .. } => faults.extend((!faults.contains(&fault)).then_some(fault)),
+                Settings { is_excluded: true, .. } => pass.excluded += 1,
+                _ => wanted.push(location),
             }
-            let analysis = Analysis::new(skill);
-            let failure = analysis
-                .failed_rules
-                .first()
-                .map(|rule| anyhow!("{path}: the rule {rule} failed, so its findings are missing"));
-            anyhow::Ok(Some((job(analysis, &path)?, failure)))
-        };
-        catch_unwind(AssertUnwindSafe(attempt))
-            .unwrap_or_else(|_| Err(anyhow!("the analysis failed")))
-            .with_context(|| path.clone())
-    };
-    let mut results = Vec::new();
-    for outcome in locations.into_par_iter().map(one).collect::<Vec<_>>() {
-        match outcome {
-            Ok(Some((result, failure))) => {
-                results.push(result);
-                errors.extend(failure);
-            }
-            Ok(None) => {}
-            Err(error) => errors.push(error),
         }
+        pass.errors.extend(faults.into_iter().map(shown_fault));
+        let one = |location: Location| {
+            let path = shown(&location.path);
+            let attempt = || {
+                let skill = loader.load(location)?;
+                let is_claimed = workspace::is_claimed(skill.location(), skill.text());
+                is_claimed.then(|| analysed(skill, &path, &job)).transpose()
+            };
+            catch_unwind(AssertUnwindSafe(attempt))
+                .unwrap_or_else(|_| Err(anyhow!("the analysis failed")))
+                .with_context(|| path.clone())
+        };
+        for outcome in wanted.into_par_iter().map(one).collect::<Vec<_>>() {
+            match outcome {
+                Ok(Some((result, failure))) => {
+                    pass.results.push(result);
+                    pass.errors.extend(failure);
+                }
+                Ok(None) => {}
+                Err(error) => pass.errors.push(error),
+            }
+        }
+        pass
     }
-    errors.iter().for_each(super::report_error);
-    if results.is_empty() && errors.is_empty() {
-        let paths: Vec<_> = selection.paths.iter().map(|path| path.display().to_string()).collect();
-        bail!("no SKILL.md or subagent file found in {}", paths.join(", "));
+
+    pub fn reported(self, selection: &Selection) -> Result<Batch<T>> {
+        self.errors.iter().for_each(super::report_error);
+        if self.results.is_empty() && self.errors.is_empty() {
+            let paths: Vec<_> = selection.paths.iter().map(|path| path.display().to_string()).collect();
+            ensure!(self.excluded > 0, "no SKILL.md or subagent file found in {}", paths.join(", "));
+            let excluded =
+                format!("{CONFIGURATION_FILE} excludes everything in {}; --isolated ignores it", paths.join(", "));
+            // A commit hook names the files that changed, and must pass when those are all excluded.
+            ensure!(selection.paths.iter().all(|path| path.is_file()), excluded);
+            super::note(&excluded);
+        }
+        Ok(Batch { results: self.results, has_failures: !self.errors.is_empty() })
     }
-    Ok(Batch { results, has_failures: !errors.is_empty() })
+}
+
+/// The job's result, and the failure of any rule.
+pub(super) fn analysed<T>(
+    skill: Skill,
+    path: &str,
+    job: impl FnOnce(Analysis, &str) -> Result<T>,
+) -> Result<(T, Option<anyhow::Error>)> {
+    let analysis = Analysis::new(skill);
+    let failed = analysis.failed_rules.first();
+    let failure = failed.map(|rule| anyhow!("{path}: the rule {rule} failed, so its findings are missing"));
+    Ok((job(analysis, path)?, failure))
+}
+
+pub(super) fn shown_fault(fault: SettingsFault) -> anyhow::Error {
+    SettingsFault { path: shown(&fault.path).into(), ..fault }.into()
+}
+
+/// An absolute path, from the working folder.
+pub(super) fn shown(path: &Path) -> String {
+    static WORKING_FOLDER: LazyLock<PathBuf> = LazyLock::new(|| workspace::absolute(Path::new(".")));
+    relative(path, &WORKING_FOLDER)
 }
 
 /// `{"skills": […]}` from each skill's JSON, one a line.

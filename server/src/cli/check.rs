@@ -92,7 +92,9 @@ fn check(arguments: &Arguments, analysis: Analysis, path: &str) -> Result<Outcom
         false => (analysis, 0, String::new()),
     };
     let score = analysis.score();
-    let low_grade = score.zip(arguments.min_grade).filter(|(score, least)| score.grade() > *least);
+    let low_grade = score
+        .zip(arguments.min_grade.or(analysis.skill.settings().min_grade))
+        .filter(|(score, least)| score.grade() > *least);
     Ok(Outcome {
         output: match arguments.format {
             Format::Json => serde_json::to_string(&report::check::json(&analysis, path))?,

@@ -3,7 +3,7 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 
 use crate::report::explain;
-use crate::rules::{self, RULES};
+use crate::rules;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -16,9 +16,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
         None => explain::index(),
         Some((_, Some(rule))) => explain::rule(rule),
         Some((id, None)) => {
-            let likeness = |other: &&str| (other.contains(id), (strsim::sorensen_dice(id, other) * 1000.0) as u32);
-            let nearest = RULES.iter().map(|rule| rule.id).max_by_key(likeness).unwrap_or_default();
-            bail!("there is no rule `{id}`; the nearest is `{nearest}`, and `skill-lsp explain` lists them all")
+            let advice = rules::intended_id(id).map(|intended| format!("did you mean `{intended}`? "));
+            bail!("there is no rule `{id}`; {}`skill-lsp explain` lists them all", advice.unwrap_or_default())
         }
     };
     super::print(&page.text())?;

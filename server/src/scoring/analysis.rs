@@ -1,19 +1,36 @@
+use std::fmt;
+
 use super::Score;
-use crate::rules::{self, Checked, Finding, Fix, FixLevel, Priority, Severity};
+use crate::rules::{self, Checked, Finding, Fix, FixLevel, Hidden, HiddenBy, Priority, Severity};
 use crate::skill::Skill;
+use crate::syntax::prose;
 
 /// A skill with its findings. The command line and the server both show this.
 pub struct Analysis {
     pub skill: Skill,
-    /// In file order.
+    /// Those to report, in file order.
     pub findings: Vec<Finding>,
+    pub hidden: Vec<Hidden>,
     pub failed_rules: Vec<&'static str>,
 }
 
+/// In the order of [`HiddenBy::ALL`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct HiddenCounts([usize; 3]);
+
 impl Analysis {
     pub fn new(skill: Skill) -> Self {
-        let Checked { findings, failed_rules } = rules::check(&skill);
-        Self { skill, findings, failed_rules }
+        let Checked { findings, hidden, failed_rules } = rules::check(&skill);
+        Self { skill, findings, hidden, failed_rules }
+    }
+
+    /// Every score is computed from these, so hiding a finding earns nothing.
+    pub fn all_findings(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().chain(self.hidden.iter().map(|hidden| &hidden.finding))
+    }
+
+    pub fn hidden_counts(&self) -> HiddenCounts {
+        HiddenCounts(HiddenBy::ALL.map(|by| self.hidden.iter().filter(|hidden| hidden.by == by).count()))
     }
 
     /// The rubric is for skills, so a subagent has no score.
@@ -21,13 +38,14 @@ impl Analysis {
         self.score_with(|_| true)
     }
 
-    /// The score once every P0 and P1 finding is mended.
+    /// The score once every reported P0 and P1 finding is mended.
     pub fn projected_score(&self) -> Option<Score> {
         self.score_with(|finding| finding.priority() == Priority::P2)
     }
 
     fn score_with(&self, counts: impl Fn(&Finding) -> bool) -> Option<Score> {
-        let costs = self.findings.iter().filter(|finding| counts(finding)).flat_map(|finding| &finding.costs);
+        let hidden = self.hidden.iter().map(|hidden| &hidden.finding);
+        let costs = self.findings.iter().filter(|finding| counts(finding)).chain(hidden).flat_map(|it| &it.costs);
         (!self.skill.is_subagent()).then(|| Score::new(costs, self.skill.bundle().ships_eval_set()))
     }
 
@@ -65,8 +83,11 @@ impl Analysis {
     /// One line, usable as a commit message.
     pub fn summary(&self) -> String {
         let count = |priority| self.findings.iter().filter(|finding| finding.priority() == priority).count();
-        let counts = format!("{} P0, {} P1, {} P2", count(Priority::P0), count(Priority::P1), count(Priority::P2));
-        let name = crate::syntax::prose::excerpt(self.skill.name());
+        let mut counts = format!("{} P0, {} P1, {} P2", count(Priority::P0), count(Priority::P1), count(Priority::P2));
+        if !self.hidden.is_empty() {
+            counts += &format!(" and {}", self.hidden_counts());
+        }
+        let name = prose::excerpt(self.skill.name());
         match (self.score(), self.projected_score()) {
             (Some(score), Some(projected)) if projected.total() > score.total() => {
                 format!("Rate {name}: {score} with {counts}; {projected} after P0 and P1")
@@ -74,5 +95,30 @@ impl Analysis {
             (Some(score), _) => format!("Rate {name}: {score} with {counts}"),
             (None, _) => format!("Check subagent {name}: {counts}"),
         }
+    }
+}
+
+impl HiddenCounts {
+    pub fn of(self, by: HiddenBy) -> usize {
+        self.0[by as usize]
+    }
+
+    pub fn total(self) -> usize {
+        self.0.iter().sum()
+    }
+}
+
+impl std::iter::Sum for HiddenCounts {
+    fn sum<Counts: Iterator<Item = Self>>(counts: Counts) -> Self {
+        counts.fold(Self::default(), |sum, counts| Self(HiddenBy::ALL.map(|by| sum.of(by) + counts.of(by))))
+    }
+}
+
+/// "3 hidden findings (1 suppressed, 2 in the baseline)".
+impl fmt::Display for HiddenCounts {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kinds = HiddenBy::ALL.into_iter().filter(|by| self.of(*by) > 0);
+        let kinds: Vec<_> = kinds.map(|by| format!("{} {}", self.of(by), by.describe())).collect();
+        write!(formatter, "{} ({})", prose::counted(self.total(), "hidden finding"), kinds.join(", "))
     }
 }

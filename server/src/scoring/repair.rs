@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use super::{Analysis, Score};
-use crate::rules::{Fix, FixLevel, RULES, Rule, Severity};
+use crate::rules::{Fix, FixLevel, Impact, RULES, Rule};
 use crate::skill::FileChange;
 use crate::syntax::Span;
 
@@ -80,9 +80,8 @@ fn is_improvement(before: &Analysis, after: &Analysis, fix: &Fix) -> bool {
     let was_unreadable = before.score().is_none_or(|score| score.of(crate::rules::Category::Frontmatter) == 0);
     let errors = |analysis: &Analysis| -> FxHashSet<_> {
         analysis
-            .findings
-            .iter()
-            .filter(|finding| finding.severity() == Severity::Error)
+            .all_findings()
+            .filter(|finding| finding.impact == Impact::Broken)
             .map(|finding| finding.rule.id)
             .collect()
     };

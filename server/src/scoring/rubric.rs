@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::rules::{Category, Cost, Effect};
+use crate::skill::Grade;
 
 const EVAL_SET_BONUS: u32 = 5;
 const CONCISENESS_FLOOR: u32 = 40;
@@ -11,17 +12,6 @@ const CONCISENESS_FLOOR: u32 = 40;
 pub struct Score {
     /// In the order of [`Category::ALL`].
     categories: [u32; 7],
-}
-
-/// Ordered from best to worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize, clap::ValueEnum)]
-#[value(rename_all = "UPPER")]
-pub enum Grade {
-    A,
-    B,
-    C,
-    D,
-    F,
 }
 
 impl Score {

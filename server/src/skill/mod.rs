@@ -91,6 +91,10 @@ impl Skill {
         &self.surroundings.bundle
     }
 
+    pub fn settings(&self) -> &Settings {
+        &self.surroundings.settings
+    }
+
     pub fn is_subagent(&self) -> bool {
         self.location().kind == Kind::Subagent
     }

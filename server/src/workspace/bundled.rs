@@ -1,32 +1,31 @@
 //! Lists and reads the files in a skill's folder.
 
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::discover::SKIPPED_FOLDERS;
+use super::folders::Folders;
 use crate::skill::{Bundle, Files, Kind, Location};
 
 /// A skill at the top of a large repository is not worth listing whole. Files past this are still found by path.
 const MAX_FILES: usize = 5000;
 
-pub(super) fn bundle(location: &Location) -> Bundle {
+pub(super) fn bundle(folders: &Folders, location: &Location) -> Bundle {
     let mut paths = Vec::new();
-    let mut folders = std::collections::VecDeque::from_iter((location.kind == Kind::Skill).then(String::new));
-    while let Some(prefix) = folders.pop_front().filter(|_| paths.len() < MAX_FILES) {
-        let entries = location.directory().join(&prefix).read_dir().into_iter().flatten().flatten();
-        let entries =
-            entries.filter_map(|entry| Some((entry.file_name().into_string().ok()?, entry.file_type().ok()?)));
-        let entries: Vec<_> = entries.filter(|(name, _)| !SKIPPED_FOLDERS.contains(&&**name)).collect();
-        let is_skill_file = |name: &str| name.eq_ignore_ascii_case("SKILL.md");
+    let top = (location.kind == Kind::Skill).then(|| (location.directory().to_owned(), String::new()));
+    let mut waiting = VecDeque::from_iter(top);
+    while let Some((folder, prefix)) = waiting.pop_front().filter(|_| paths.len() < MAX_FILES) {
+        let Some(listing) = folders.list(&folder) else { continue };
         // A skill inside a skill has its own files.
-        if !prefix.is_empty() && entries.iter().any(|(name, _)| name == "SKILL.md") {
+        if !prefix.is_empty() && listing.has("SKILL.md") {
             paths.push(format!("{prefix}SKILL.md"));
             continue;
         }
-        for (name, kind) in entries.into_iter().filter(|(name, _)| !prefix.is_empty() || !is_skill_file(name)) {
-            match kind.is_dir() {
-                true => folders.push_back(format!("{prefix}{name}/")),
-                false => paths.push(format!("{prefix}{name}")),
+        for item in listing.items().filter(|item| !prefix.is_empty() || !item.name.eq_ignore_ascii_case("SKILL.md")) {
+            match item.name.to_str() {
+                Some(name) if item.kind.is_dir() => waiting.push_back((folder.join(name), format!("{prefix}{name}/"))),
+                Some(name) => paths.push(format!("{prefix}{name}")),
+                None => {}
             }
         }
     }

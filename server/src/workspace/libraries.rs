@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::discover::{SKIPPED_FOLDERS, skill_file_in};
+use super::folders::Folders;
 use super::loader::read_located;
 use super::locate::skills_root;
 use crate::agents::Target;
@@ -11,10 +11,10 @@ use crate::skill::{Kind, Library, Location, Member, Namesake};
 /// Codex, which looks furthest with a limit, stops here.
 const MAX_DEPTH: usize = 6;
 
-pub(super) fn read_library(root: &Path) -> Library {
+pub(super) fn read_library(folders: &Folders, root: &Path) -> Library {
     let mut members = Vec::new();
     let mut namesakes = Vec::new();
-    for (path, is_symlink) in skill_files(root) {
+    for (path, is_symlink) in skill_files(folders, root) {
         let location = Location { is_symlink, ..Location::new(path, Kind::Skill, root.to_owned()) };
         let Ok(text) = read_located(&location) else { continue };
         namesakes.extend(namesake(&location, &text));
@@ -24,19 +24,17 @@ pub(super) fn read_library(root: &Path) -> Library {
 }
 
 /// Each file, and whether it is a link.
-fn skill_files(root: &Path) -> Vec<(PathBuf, bool)> {
+fn skill_files(folders: &Folders, root: &Path) -> Vec<(PathBuf, bool)> {
     let mut files = Vec::new();
-    let mut folders = vec![(root.to_owned(), 1)];
-    while let Some((folder, depth)) = folders.pop() {
-        let entries = folder.read_dir().into_iter().flatten().flatten();
-        for entry in entries.filter(|entry| !SKIPPED_FOLDERS.iter().any(|skipped| entry.file_name() == *skipped)) {
-            let Some(kind) = entry.file_type().ok().filter(|kind| !kind.is_file()) else { continue };
-            let path = entry.path();
-            let probe = |file: PathBuf| file.symlink_metadata().ok().map(|metadata| (file, metadata.is_symlink()));
-            match probe(path.join("SKILL.md")).or_else(|| probe(skill_file_in(&path)?)) {
-                Some(file) => files.extend((skills_root(&path) == root).then_some(file)),
-                None if kind.is_dir() && depth < MAX_DEPTH && skills_root(&path.join("any")) == root => {
-                    folders.push((path, depth + 1))
+    let mut waiting = vec![(root.to_owned(), 1)];
+    while let Some((folder, depth)) = waiting.pop() {
+        let Some(listing) = folders.list(&folder) else { continue };
+        for item in listing.items().filter(|item| !item.kind.is_file()) {
+            let path = folder.join(&item.name);
+            match folders.skill_file_in(&path) {
+                Some(file) => files.extend((skills_root(folders, &path) == root).then_some(file)),
+                None if item.kind.is_dir() && depth < MAX_DEPTH && skills_root(folders, &path.join("any")) == root => {
+                    waiting.push((path, depth + 1))
                 }
                 None => {}
             }
@@ -45,15 +43,21 @@ fn skill_files(root: &Path) -> Vec<(PathBuf, bool)> {
     files
 }
 
-/// A different skill in the same folder under another of the project's homes that one agent reads too.
+/// A different skill in one of the places of [`twins`].
 fn namesake(location: &Location, text: &str) -> Option<Namesake> {
-    let home = location.home()?;
-    let project = location.root.parent()?.parent()?;
-    let shared = Target::AGENTS.iter().map(|agent| agent.profile().homes).filter(|homes| homes.contains(&home));
-    let mut others = shared.flatten().filter(|other| **other != home).map(|other| {
-        let root = project.join(other).join("skills");
-        Location::new(root.join(&location.folder).join("SKILL.md"), Kind::Skill, root)
-    });
-    let different = others.find(|other| super::read(&other.path).is_ok_and(|other| other != text))?;
+    let different = twins(location).find(|other| super::read(&other.path).is_ok_and(|other| other != text))?;
     Some(Namesake { of: location.path.clone(), location: different })
+}
+
+/// The same folder under each other home of the project that one agent reads too, whether or not a skill is there.
+pub fn twins(location: &Location) -> impl Iterator<Item = Location> {
+    let project = location.root.parent().and_then(Path::parent);
+    location.home().zip(project).into_iter().flat_map(move |(home, project)| {
+        let shared =
+            Target::AGENTS.iter().map(|agent| agent.profile().homes).filter(move |homes| homes.contains(&home));
+        shared.flatten().filter(move |other| **other != home).map(move |other| {
+            let root = project.join(other).join("skills");
+            Location::new(root.join(&location.folder).join("SKILL.md"), Kind::Skill, root)
+        })
+    })
 }

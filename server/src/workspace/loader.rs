@@ -7,15 +7,21 @@ use anyhow::{Context, Result, anyhow, ensure};
 use rustc_hash::FxHashMap;
 
 use super::discover::skill_file_in;
+use super::folders::Folders;
+use super::settings::{Honoured, SettingsFiles};
 use super::{absolute, bundled, libraries, locate};
 use crate::agents::Target;
-use crate::skill::{Kind, Library, Location, Skill, Surroundings};
+use crate::skill::{Kind, Library, Location, Settings, Skill, Surroundings};
 
-/// Reads each skills root once, however many of its skills are loaded.
+/// Reads each skills root and each configuration once, however many of its skills are loaded.
 #[derive(Default)]
 pub struct Loader {
-    /// Empty to let each skill's location decide.
+    /// Empty to let each skill's configuration or location decide.
     targets: Vec<Target>,
+    honoured: Honoured,
+    settings_files: SettingsFiles,
+    /// Empty unless this loader made the search.
+    pub(super) folders: Folders,
     libraries: Mutex<FxHashMap<PathBuf, LibrarySlot>>,
 }
 
@@ -27,30 +33,36 @@ pub fn load_skill(path: &Path) -> Result<Skill> {
 }
 
 impl Loader {
-    pub fn new(mut targets: Vec<Target>) -> Self {
-        targets.sort_unstable();
-        targets.dedup();
+    pub fn new(targets: Vec<Target>) -> Self {
         Self { targets, ..Self::default() }
     }
 
+    pub fn honouring(self, honoured: Honoured) -> Self {
+        Self { honoured, ..self }
+    }
+
+    /// A mistake in the skill's configuration is an error here.
     pub fn load_path(&self, path: &Path) -> Result<Skill> {
         let file = if path.is_dir() { skill_file_in(path) } else { Some(path.to_owned()) };
         let location = file
             .and_then(|file| locate(&absolute(&file)))
             .ok_or_else(|| anyhow!("no SKILL.md at {}", path.display()))?;
-        self.load(location).with_context(|| path.display().to_string())
+        let skill = self.load(location).with_context(|| path.display().to_string())?;
+        skill.settings().fault.clone().map_or(Ok(skill), |fault| Err(fault.into()))
     }
 
+    /// A mistake in the skill's configuration is left in its settings, for the caller to show.
     pub fn load(&self, location: Location) -> Result<Skill> {
         let text = read_located(&location)?;
         Ok(Skill::parse(text, self.surroundings(location))?)
     }
 
     pub fn surroundings(&self, location: Location) -> Arc<Surroundings> {
-        let is_configured = !self.targets.is_empty() && location.kind == Kind::Skill;
+        let (settings, targets) = self.settings(&location);
         Arc::new(Surroundings {
-            targets: if is_configured { self.targets.clone() } else { location.default_targets() },
-            bundle: bundled::bundle(&location),
+            targets,
+            settings,
+            bundle: bundled::bundle(&self.folders, &location),
             library: match location.kind {
                 Kind::Skill => self.library(&location.root),
                 Kind::Subagent => Arc::new(Library::new(Vec::new(), Vec::new())),
@@ -59,9 +71,29 @@ impl Loader {
         })
     }
 
+    /// A skill's settings and targets, without reading the skill.
+    pub fn settings(&self, location: &Location) -> (Settings, Vec<Target>) {
+        let (settings, configured) = self.settings_files.settings_of(location, &self.folders, self.honoured);
+        let mut targets = if self.targets.is_empty() { configured } else { self.targets.clone() };
+        targets.sort_unstable();
+        targets.dedup();
+        let is_configured = !targets.is_empty() && location.kind == Kind::Skill;
+        (settings, if is_configured { targets } else { location.default_targets() })
+    }
+
+    /// Where a skill's accepted findings are kept, or would be.
+    pub fn baseline_for(&self, location: &Location) -> PathBuf {
+        self.settings_files.baseline_for(location, &self.folders, &absolute(Path::new(".")))
+    }
+
+    /// Has every configuration and baseline looked for and read afresh, when next needed.
+    pub fn forget_settings(&self) {
+        self.settings_files.forget();
+    }
+
     /// Reads a root again. An unchanged library is kept, with the indexes built for it.
     pub fn reread(&self, root: &Path) {
-        let fresh = libraries::read_library(root);
+        let fresh = libraries::read_library(&Folders::default(), root);
         let mut libraries = self.libraries.lock().unwrap_or_else(PoisonError::into_inner);
         if libraries.get(root).and_then(|slot| slot.get()).is_none_or(|kept| **kept != fresh) {
             libraries.insert(root.to_owned(), Arc::new(OnceLock::from(Arc::new(fresh))));
@@ -72,19 +104,24 @@ impl Loader {
         let slot = Arc::clone(
             self.libraries.lock().unwrap_or_else(PoisonError::into_inner).entry(root.to_owned()).or_default(),
         );
-        Arc::clone(slot.get_or_init(|| Arc::new(libraries::read_library(root))))
+        Arc::clone(slot.get_or_init(|| Arc::new(libraries::read_library(&self.folders, root))))
     }
 }
 
-/// A link from an untrusted repository must not bring the user's other files into a report.
 pub(super) fn read_located(location: &Location) -> Result<String> {
     if location.is_symlink {
-        let target = dunce::canonicalize(&location.path)?;
-        let repository = location.path.ancestors().find(|folder| folder.join(".git").exists());
-        let is_near =
-            dunce::canonicalize(repository.unwrap_or(&location.root)).is_ok_and(|near| target.starts_with(near));
-        let is_same_kind = target.file_name().is_some_and(|name| name.eq_ignore_ascii_case(location.file_name()));
-        ensure!(is_near || is_same_kind, "it links to another kind of file outside the project, which is not read");
+        ensure_link_stays_near(&location.path, &location.root)?;
     }
     super::read(&location.path)
+}
+
+/// A link from an untrusted repository must not bring the user's other files into a report.
+/// Outside a repository, `project` is what counts as near.
+pub(super) fn ensure_link_stays_near(link: &Path, project: &Path) -> Result<()> {
+    let target = dunce::canonicalize(link).context("it is a link that leads nowhere")?;
+    let repository = link.ancestors().find(|folder| folder.join(".git").exists());
+    let is_near = dunce::canonicalize(repository.unwrap_or(project)).is_ok_and(|near| target.starts_with(near));
+    let is_same_kind = target.file_name().zip(link.file_name()).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b));
+    ensure!(is_near || is_same_kind, "it links to another kind of file outside the project, which is not read");
+    Ok(())
 }

@@ -1,23 +1,36 @@
 //! Decides from a path whether a file is a skill or a subagent, and which root it belongs to.
 
+use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 
+use super::folders::Folders;
 use crate::skill::{Kind, Location};
 use crate::syntax::frontmatter::Frontmatter;
 
 /// `path` must be absolute. The file need not exist.
 pub fn locate(path: &Path) -> Option<Location> {
+    locate_among(&Folders::default(), path, || path.is_symlink())
+}
+
+/// Rules out nearly every file of a repository before a path is built for it.
+pub(super) fn may_be_located(folder: &Path, name: &OsStr) -> bool {
+    name.eq_ignore_ascii_case("SKILL.md")
+        || name == "agent.md"
+        || name.as_encoded_bytes().ends_with(b".md") && folder.iter().any(|part| part == "agents")
+}
+
+pub(super) fn locate_among(folders: &Folders, path: &Path, is_symlink: impl Fn() -> bool) -> Option<Location> {
     let name = path.file_name()?.to_str()?;
     let folder = path.parent()?;
     let (kind, root) = match () {
-        () if name.eq_ignore_ascii_case("SKILL.md") => (Kind::Skill, skills_root(folder)),
+        () if name.eq_ignore_ascii_case("SKILL.md") => (Kind::Skill, skills_root(folders, folder)),
         () if name == "agent.md" => (Kind::Subagent, agents_root(folder).unwrap_or(folder)),
         () if name.ends_with(".md") && !name.eq_ignore_ascii_case("README.md") => {
             (Kind::Subagent, agents_root(folder)?)
         }
         () => return None,
     };
-    Some(Location { is_symlink: path.is_symlink(), ..Location::new(path.to_owned(), kind, root.to_owned()) })
+    Some(Location { is_symlink: is_symlink(), ..Location::new(path.to_owned(), kind, root.to_owned()) })
 }
 
 /// A `skill.md` or an `agent.md` outside the usual folders may be an ordinary page about skills or agents.
@@ -30,7 +43,7 @@ pub fn is_claimed(location: &Location, text: &str) -> bool {
 }
 
 /// The folder whose skills are listed together with the one in `folder`.
-pub(super) fn skills_root(folder: &Path) -> &Path {
+pub(super) fn skills_root<'a>(folders: &Folders, folder: &'a Path) -> &'a Path {
     let Some(parent) = folder.parent() else { return folder };
     let is_in_home = |root: &&Path| {
         root.ends_with("skills")
@@ -43,10 +56,10 @@ pub(super) fn skills_root(folder: &Path) -> &Path {
         return root;
     }
     // A repository that is one skill has no siblings among the folders beside it.
-    if folder.join(".git").exists() {
+    if folders.has(folder, ".git") {
         return folder;
     }
-    let is_project = || [".git", ".claude-plugin", "LICENSE"].iter().any(|mark| parent.join(mark).exists());
+    let is_project = || [".git", ".claude-plugin", "LICENSE"].iter().any(|mark| folders.has(parent, mark));
     parent.parent().filter(|root| root.ends_with("skills") && !is_project()).unwrap_or(parent)
 }
 

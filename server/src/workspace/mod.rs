@@ -2,14 +2,19 @@
 
 mod bundled;
 mod discover;
+mod folders;
 mod libraries;
 mod loader;
 mod locate;
+mod settings;
 mod states;
 mod text;
+mod walk;
 
 pub use discover::discover;
+pub use libraries::twins;
 pub use loader::{Loader, load_skill};
 pub use locate::{absolute, is_claimed, locate};
+pub use settings::{BASELINE_FILE, CONFIGURATION_FILE, Honoured, write_baseline};
 pub use states::{Snapshot, pair_of_states, revisions};
 pub use text::{encoding_fault, read, replace, write};

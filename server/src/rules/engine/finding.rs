@@ -1,7 +1,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::{Category, Cost, Effect, Fix, Rule};
-use crate::skill::Skill;
+use crate::skill::{Severity, Skill};
 use crate::syntax::{Span, secrets};
 
 type Fixer = Box<dyn Fn(&Skill) -> Vec<Fix> + Send + Sync>;
@@ -14,6 +14,7 @@ pub struct Finding {
     pub message: String,
     pub impact: Impact,
     pub costs: Vec<Cost>,
+    pub(super) configured_severity: Option<Severity>,
     fixer: Option<Fixer>,
 }
 
@@ -30,16 +31,6 @@ pub enum Impact {
     Costly,
     /// A small deduction, a guess or a note.
     Minor,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Severity {
-    Error,
-    Warning,
-    #[value(alias = "info")]
-    Information,
-    Hint,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
@@ -68,24 +59,13 @@ impl Impact {
     }
 }
 
-impl Severity {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Error => "error",
-            Self::Warning => "warning",
-            Self::Information => "information",
-            Self::Hint => "hint",
-        }
-    }
-}
-
 impl Finding {
     pub fn new(rule: &'static Rule, span: Span, message: String) -> Self {
-        Self { rule, span, message, impact: rule.impact, costs: Vec::new(), fixer: None }
+        Self { rule, span, message, impact: rule.impact, costs: Vec::new(), configured_severity: None, fixer: None }
     }
 
     pub fn severity(&self) -> Severity {
-        self.impact.severity()
+        self.configured_severity.unwrap_or(self.impact.severity())
     }
 
     pub fn priority(&self) -> Priority {

@@ -3,7 +3,7 @@ use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 
-use super::{Check, Finding, Findings, Rule};
+use super::{Check, Finding, Findings, Hidden, Rule, hiding};
 use crate::rules::RULES;
 use crate::skill::Skill;
 use crate::syntax::Span;
@@ -13,6 +13,7 @@ static PHRASES: LazyLock<PhraseScanner> = LazyLock::new(|| PhraseScanner::new(&R
 pub struct Checked {
     /// In file order.
     pub findings: Vec<Finding>,
+    pub hidden: Vec<Hidden>,
     /// Rules that panicked. Their findings are missing, and the other rules' are whole.
     pub failed_rules: Vec<&'static str>,
 }
@@ -41,7 +42,8 @@ fn run(rules: &[&'static Rule], scanner: &PhraseScanner, skill: &Skill) -> Check
         }
     }
     findings.list.sort_by_key(|finding| (finding.span.start, finding.impact));
-    Checked { findings: findings.list, failed_rules }
+    let (findings, hidden) = hiding::sort_out(skill, findings.list);
+    Checked { findings, hidden, failed_rules }
 }
 
 struct PhraseScanner {

@@ -188,7 +188,9 @@ impl BundledFile {
     /// Whether the file is for people and tools, so that an agent has no reason to read it.
     pub fn is_housekeeping(&self) -> bool {
         const FOLDERS: [&str; 6] = ["evals", "eval", "tests", "test", "fixtures", "__tests__"];
-        const STEMS: [&str; 22] = [
+        const STEMS: [&str; 24] = [
+            "skill-lsp",
+            "skill-lsp-baseline",
             "sources",
             "skill-card",
             "benchmark",

@@ -1,14 +1,16 @@
-//! What a keystroke does not change: where a skill lies, its other files, its siblings and its targets.
+//! What a keystroke does not change: where a skill lies, its other files, its siblings and its settings.
 
 mod bundle;
 mod library;
 mod location;
+mod settings;
 
 use std::sync::Arc;
 
 pub use bundle::{Bundle, BundledFile, FileChange, Files};
 pub use library::{Library, Member, Namesake};
 pub use location::{Kind, Location};
+pub use settings::{Fingerprint, Grade, RuleLevel, Settings, SettingsFault, Severity};
 
 use crate::agents::{SkillFile, Target};
 
@@ -18,6 +20,7 @@ pub struct Surroundings {
     pub bundle: Bundle,
     pub library: Arc<Library>,
     pub targets: Vec<Target>,
+    pub settings: Settings,
 }
 
 impl Surroundings {
