@@ -84,6 +84,7 @@ pub(crate) fn fixture(example: &str) -> Skill {
         targets: if targets.is_empty() { location.default_targets() } else { targets },
         bundle: Bundle::new(bundled, Arc::new(files)),
         library: Arc::new(Library::new(members, namesakes)),
+        settings: Default::default(),
         location,
     };
     Skill::parse(text, Arc::new(surroundings)).unwrap()

@@ -17,6 +17,7 @@ mod prelude;
 mod safety;
 mod structure;
 mod subagents;
+mod suppressions;
 
 use std::sync::LazyLock;
 
@@ -25,7 +26,7 @@ pub use files::unmentioned_file::unmentioned as unmentioned_files;
 pub use name::naming::format_faults as name_faults;
 
 /// In running order: a rule may stay silent about a cause that an earlier one has named.
-pub static SUBJECTS: [(&str, &[&Rule]); 13] = [
+pub static SUBJECTS: [(&str, &[&Rule]); 14] = [
     ("Discovery", discovery::RULES),
     ("Frontmatter", frontmatter::RULES),
     ("Name", name::RULES),
@@ -39,6 +40,7 @@ pub static SUBJECTS: [(&str, &[&Rule]); 13] = [
     ("Hazards", hazards::RULES),
     ("Safety", safety::RULES),
     ("Subagents", subagents::RULES),
+    ("Suppressions", suppressions::RULES),
 ];
 
 pub static RULES: LazyLock<Vec<&Rule>> =

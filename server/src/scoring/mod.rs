@@ -9,7 +9,9 @@ mod rubric;
 pub mod scorecards;
 mod strengths;
 
-pub use analysis::Analysis;
+pub use analysis::{Analysis, HiddenCounts};
 pub use repair::{Repaired, repair};
-pub use rubric::{Grade, Score};
+pub use rubric::Score;
 pub use strengths::{notes, strengths};
+
+pub use crate::skill::Grade;

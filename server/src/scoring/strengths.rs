@@ -1,7 +1,7 @@
 //! What a report says besides its findings.
 
 use super::Analysis;
-use crate::rules::Category;
+use crate::rules::{Category, Impact};
 use crate::skill::body::sections::SkillType;
 use crate::skill::description::{LONG_LENGTH, SOFT_TARGET_LENGTH};
 use crate::syntax::prose;
@@ -28,7 +28,7 @@ pub fn strengths(analysis: &Analysis) -> Vec<String> {
     if skill.bundle().ships_eval_set() {
         strengths.push("It ships an eval set.".to_owned());
     }
-    if is_full(Category::Frontmatter) && analysis.count(crate::rules::Severity::Error) == 0 {
+    if is_full(Category::Frontmatter) && analysis.all_findings().all(|finding| finding.impact != Impact::Broken) {
         strengths.push("The frontmatter is valid, and the name matches its folder.".to_owned());
     }
     if is_full(Category::Length) {

@@ -85,7 +85,7 @@ pub(super) async fn judge(runner: &Runner, panel: &Panel, analysis: &mut Analysi
         let mut ballot = panel.ballot(finding.rule.id, format!("Line {line}: {}", finding.message), true, votes);
         let is_same =
             |known: &Finding| std::ptr::eq(known.rule, finding.rule) && is_found_by(skill, &claim, span, known);
-        let is_known = analysis.findings.iter().any(is_same);
+        let is_known = analysis.all_findings().any(is_same);
         (ballot.static_score, ballot.result) =
             (Some(is_known.into()), Some((is_known || panel.is_majority(count)).into()));
         agreement.ballots.push(ballot);

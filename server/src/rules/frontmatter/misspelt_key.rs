@@ -42,7 +42,8 @@ fn check(skill: &Skill, findings: &mut Findings) {
 
 /// The absent key that an entry was meant to be.
 pub(in crate::rules) fn intended(skill: &Skill, entry: &Entry) -> Option<&'static str> {
-    skill.location().kind.intended_key(&entry.key).filter(|intended| skill.entry(intended).is_none())
+    let intended = skill.location().kind.intended_key(&entry.key);
+    intended.filter(|intended| skill.entry(intended).is_none() && !skill.settings().is_house_key(&entry.key))
 }
 
 /// Whether a key is absent only because it is misspelt.

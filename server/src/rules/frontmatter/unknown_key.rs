@@ -37,6 +37,7 @@ fn unknown(skill: &Skill) -> Vec<&Entry> {
     let is_known = |entry: &Entry| {
         skill.location().kind.key(&entry.key).is_some()
             || entry.key == "metadata"
+            || skill.settings().is_house_key(&entry.key) && !skill.targets(Target::ClaudeUpload)
             || !skill.is_subagent() && METADATA_KEYS.contains(&&*entry.key)
             || super::misspelt_key::intended(skill, entry).is_some()
     };

@@ -111,12 +111,14 @@ impl Snapshot {
     fn surroundings(&self, loader: &Loader) -> Result<Arc<Surroundings>> {
         let path = self.folder.join(self.skill_file().unwrap_or_default());
         if self.origin != Origin::Archive {
-            return Ok(loader.surroundings(locate(&path).context("the path cannot hold a skill")?));
+            let surroundings = loader.surroundings(locate(&path).context("the path cannot hold a skill")?);
+            return surroundings.settings.fault.clone().map_or(Ok(surroundings), |fault| Err(fault.into()));
         }
         // Whatever lies beside an archive is no sibling of the skill inside it.
         let location = Location::new(path, Kind::Skill, self.folder.clone());
         let (bundle, library) = (bundle(StateFiles::new(), &self.folder), Library::new(Vec::new(), Vec::new()));
-        Ok(Arc::new(Surroundings { targets: location.default_targets(), location, bundle, library: Arc::new(library) }))
+        let (targets, settings) = (location.default_targets(), Default::default());
+        Ok(Arc::new(Surroundings { targets, settings, location, bundle, library: Arc::new(library) }))
     }
 
     fn has_unknown_evals(&self) -> bool {

@@ -18,7 +18,7 @@ impl FileFaults {
     pub fn new(signals: &Signals) -> Self {
         let skill = signals.skill;
         // A minor one leads out of a skill that may be a partial copy.
-        let dead = signals.analysis.findings.iter();
+        let dead = signals.analysis.all_findings();
         let dead = dead.filter(|finding| finding.rule.id == "broken-reference" && finding.impact != Impact::Minor);
         let orphans = unmentioned_files(skill).into_iter().map(|file| Evidence {
             file: file.path.clone(),

@@ -154,7 +154,7 @@ impl<'a> Signals<'a> {
 
     /// What some rules found.
     pub(super) fn findings(&self, rules: &[&str]) -> Vec<Evidence> {
-        let findings = self.analysis.findings.iter().filter(|finding| rules.contains(&finding.rule.id));
+        let findings = self.analysis.all_findings().filter(|finding| rules.contains(&finding.rule.id));
         findings.map(|finding| self.unquoted(Effect::Fault, &finding.message, finding.span)).collect()
     }
 
