@@ -95,7 +95,7 @@ fn comment_at(skill: &Skill, mark: usize) -> Option<(Span, Span)> {
     let before = text[..mark].trim_end_matches([' ', '\t']).strip_suffix('#')?;
     let comment = Span::new(before.len(), skill.source.line_at(mark).span.end);
     let content = Span::of(prose::after(&text[..comment.end], mark, MAX_COMMENT_BYTES), text);
-    let entry = skill.source.frontmatter.entries.iter().find(|entry| entry.lines.contains(mark));
+    let entry = skill.entries().take_while(|entry| entry.lines.start <= mark).last();
     let written = text[comment.start..content.end].split(['"', '\'', '\\']).next()?.trim_end();
     // In a quoted value or a block scalar, a `#` is text.
     let is_text = entry.is_some_and(|entry| holds(&entry.value, written));
