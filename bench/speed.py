@@ -43,6 +43,7 @@ SHAPES = {
     "nested lists": "- a\n  - b\n    - c\n      - d\n",
     "unclosed emphasis": "*a _b ",
     "headings": "## Example\n\nBad: `a`\n\nGood: `b`\n\n",
+    "labelled headings": "## Bad\n\na\n\n## Good\n\nb\n\n",
     "findings": "ALWAYS sift and NEVER pack [it](a.md) for $1.\n\n",
 }
 

@@ -22,6 +22,8 @@ pub struct Heading {
     pub title: Span,
     /// What lies beneath it, up to the next heading of the same or a higher level.
     pub content: Span,
+    /// The index of the heading whose section holds it.
+    parent: Option<usize>,
 }
 
 impl Heading {
@@ -127,12 +129,11 @@ impl Markdown {
     /// The headings whose sections hold an offset, innermost first.
     pub fn headings_above(&self, offset: usize) -> impl Iterator<Item = &Heading> {
         let count = self.headings.partition_point(|heading| heading.span.start <= offset);
-        let mut level = u8::MAX;
-        self.headings[..count].iter().rev().filter(move |heading| {
-            let encloses = heading.level < level;
-            level = level.min(heading.level);
-            encloses
-        })
+        self.heading_and_parents(count.checked_sub(1)).map(|index| &self.headings[index])
+    }
+
+    fn heading_and_parents(&self, index: Option<usize>) -> impl Iterator<Item = usize> {
+        std::iter::successors(index, |&index| self.headings[index].parent)
     }
 }
 
@@ -168,7 +169,10 @@ impl Builder {
     fn push(&mut self, event: Event<'_>, span: Span) {
         match event {
             Event::Start(Tag::Heading { level, .. }) => {
-                let heading = Heading { level: level as u8, span, title: Span::at(span.start), content: span };
+                let (level, headings) = (level as u8, &self.markdown.headings);
+                let parent = (self.markdown.heading_and_parents(headings.len().checked_sub(1)))
+                    .find(|&index| headings[index].level < level);
+                let heading = Heading { level, span, title: Span::at(span.start), content: span, parent };
                 self.markdown.headings.push(heading);
                 self.open = Open::Heading;
             }

@@ -41,7 +41,7 @@ pub(super) fn is_unmarked(examples: &Examples) -> bool {
 fn mark(skill: &Skill) -> Fix {
     let title = "Mark the pairs ✅ and ❌";
     let marked = patches::in_paired_examples(skill, title, |source, examples| {
-        let labels = examples.pairs.iter().flat_map(|pair| examples.in_section_of(pair)).map(|example| example.label);
+        let labels = examples.pairs.iter().flat_map(|pair| &pair.members).map(|example| example.label);
         let edits = labels.filter(|label| label.form != Form::Emoji).map(|label| {
             let mark = if label.is_good { "✅" } else { "❌" };
             match source.text[label.span].is_ascii() || source.text[label.span].contains('’') {

@@ -32,7 +32,7 @@ fn swap_all(skill: &Skill) -> Fix {
     let title = "Put the desired form first";
     let swapped = patches::in_paired_examples(skill, title, |source, examples| {
         let reversed = examples.pairs.iter().filter(|pair| !pair.is_good_first());
-        let swaps: Option<Vec<_>> = reversed.map(|pair| swap(source, examples, pair)).collect();
+        let swaps: Option<Vec<_>> = reversed.map(|pair| swap(source, pair)).collect();
         swaps.map(|swaps| swaps.concat())
     });
     swapped.unwrap_or_else(|| {
@@ -41,14 +41,9 @@ fn swap_all(skill: &Skill) -> Fix {
 }
 
 /// Swaps every wrong form that is directly followed by its desired form, if the section is made of such couples.
-fn swap(
-    source: &crate::syntax::Source,
-    examples: &crate::skill::body::examples::Examples,
-    pair: &Pair,
-) -> Option<Vec<Edit>> {
+fn swap(source: &crate::syntax::Source, pair: &Pair) -> Option<Vec<Edit>> {
     let text = &source.text;
-    let members: Vec<_> = examples.in_section_of(pair).collect();
-    let couples = members.chunks(2).map(|couple| {
+    let couples = pair.members.chunks(2).map(|couple| {
         let [bad, good] = couple else { return None };
         let (first, second) = (content(source, bad.extent), content(source, good.extent));
         let is_adjacent = first.end <= second.start && text[first.end..second.start].trim().is_empty();

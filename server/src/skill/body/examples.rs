@@ -1,6 +1,6 @@
 //! Examples, and the pairs of a desired and a wrong form among them.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::labels::{self, Form, Label};
 use crate::skill::{Skill, placeholders};
@@ -34,6 +34,8 @@ pub struct Pair {
     pub bad: Labelled,
     /// Whether it uses ✅ and ❌, or sits under an "Anti-Pattern:" heading.
     pub is_marked: bool,
+    /// All the labelled examples in its section, in file order.
+    pub members: Vec<Labelled>,
 }
 
 impl Examples {
@@ -71,11 +73,6 @@ impl Examples {
 
     pub fn exist(&self) -> bool {
         self.has_code_block || self.announced.is_some() || !self.pairs.is_empty()
-    }
-
-    /// All the labelled examples in a pair's section, in file order.
-    pub fn in_section_of(&self, pair: &Pair) -> impl Iterator<Item = &Labelled> {
-        self.labelled.iter().filter(|example| example.section == pair.good.section)
     }
 
     pub fn is_labelled_bad(&self, offset: usize) -> bool {
@@ -196,14 +193,13 @@ fn with_next_block(source: &Source, block: Span) -> Span {
 }
 
 fn pairs(source: &Source, labelled: &[Labelled]) -> Vec<Pair> {
-    let mut firsts: FxHashMap<usize, [Option<Labelled>; 2]> = FxHashMap::default();
+    let mut by_section: FxHashMap<usize, Vec<Labelled>> = FxHashMap::default();
     for example in labelled {
-        firsts.entry(example.section).or_default()[usize::from(example.label.is_good)].get_or_insert(*example);
+        by_section.entry(example.section).or_default().push(*example);
     }
-    let emoji = labelled.iter().filter(|example| example.label.form == Form::Emoji);
-    let marked: FxHashSet<_> = emoji.map(|example| (example.section, example.label.is_good)).collect();
-    let pair = |(section, [bad, good]): (usize, [Option<Labelled>; 2])| {
-        let good = good?;
+    let pair = |(section, members): (usize, Vec<Labelled>)| {
+        let of_kind = |is_good: bool| members.iter().filter(move |example| example.label.is_good == is_good);
+        let (good, bad) = (*of_kind(true).next()?, of_kind(false).next().copied());
         let heading = source.markdown.headings_in(Span::sized(section, 1)).first();
         let anti_pattern =
             heading.filter(|heading| prose::starts_with_words(&source.text[heading.title], "anti-pattern"));
@@ -211,11 +207,13 @@ fn pairs(source: &Source, labelled: &[Labelled]) -> Vec<Pair> {
             let label = Label { span: anti_pattern?.title, is_good: false, form: Form::Word };
             Some(Labelled { label, extent: Span::new(section, good.extent.start), section })
         })?;
-        let is_marked =
-            anti_pattern.is_some() || [true, false].iter().all(|is_good| marked.contains(&(section, *is_good)));
-        Some(Pair { good, bad, is_marked })
+        let is_marked = anti_pattern.is_some()
+            || [true, false]
+                .into_iter()
+                .all(|is_good| of_kind(is_good).any(|example| example.label.form == Form::Emoji));
+        Some(Pair { good, bad, is_marked, members })
     };
-    let mut pairs: Vec<_> = firsts.into_iter().filter_map(pair).collect();
+    let mut pairs: Vec<_> = by_section.into_iter().filter_map(pair).collect();
     pairs.sort_by_key(|pair| pair.good.label.span);
     pairs
 }
