@@ -145,3 +145,33 @@ fn pickers_get_the_queries_and_the_revisions_and_either_can_be_compared_with() {
     assert!(markdown(compare(old)).contains("old/bake"));
     crate::editor::assert_refused(&compare(json!({"rev": "HEAD", "againstStandard": true})), "only one of");
 }
+
+#[test]
+fn the_repositorys_settings_give_the_command_lines_findings_and_apply_as_they_change() {
+    let mut kitchen = Kitchen::new();
+    let text = with_body("Read [it](gone.md).");
+    kitchen.project.write(BAKE, &text);
+    kitchen.result("hover", &text);
+    wait_for_findings(&mut kitchen, BAKE, has("broken-reference"));
+    let settings = "[[overrides]]\npaths = [\"**/bake/**\"]\nrules = { broken-reference = \"off\" }\n";
+    kitchen.project.write("skill-lsp.toml", settings);
+    let expected = kitchen.project.findings(&format!("check {BAKE}"));
+    assert!(!crate::support::rules(&expected).contains(&"broken-reference"));
+    wait_for_findings(&mut kitchen, BAKE, |codes| codes == crate::support::rules(&expected));
+
+    kitchen.project.write("skill-lsp.toml", "exclude = [\"**/knead/**\"]\n");
+    wait_for_findings(&mut kitchen, BAKE, has("broken-reference"));
+    let list = kitchen.client.request("workspace/diagnostic", json!({"previousResultIds": []}));
+    assert_eq!(list["result"]["items"], json!([]));
+    kitchen.project.write("skill-lsp.toml", "\nrulez = 1\n");
+    kitchen.client.wait(|message| message["params"]["diagnostics"].to_string().contains("skill-lsp.toml:2:1"));
+}
+
+#[test]
+fn a_file_outside_the_skill_that_it_names_is_followed_too() {
+    let mut kitchen = Kitchen::new();
+    kitchen.result("hover", &with_body("Read [it](../../flour.md)."));
+    wait_for_findings(&mut kitchen, BAKE, has("broken-reference"));
+    kitchen.project.write(".claude/flour.md", "Sift.\n");
+    wait_for_findings(&mut kitchen, BAKE, |codes| !codes.contains(&"broken-reference"));
+}

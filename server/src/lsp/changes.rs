@@ -7,11 +7,11 @@ use lsp_types::MessageType;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use super::documents::Slot;
+use super::documents::{Document, Slot};
 use super::session::Session;
 use super::settings::Settings;
 use crate::skill::Kind;
-use crate::workspace;
+use crate::workspace::{self, BASELINE_FILE, CONFIGURATION_FILE};
 
 /// Checks again the skills that a change to these files can affect.
 pub(super) fn files_changed(session: &Arc<Session>, mut paths: Vec<PathBuf>) {
@@ -20,16 +20,18 @@ pub(super) fn files_changed(session: &Arc<Session>, mut paths: Vec<PathBuf>) {
         return;
     }
     session.live_results.refresh();
-    if paths.iter().any(|path| path.ends_with("skill-lsp.toml")) {
+    if paths.iter().any(|path| path.ends_with(CONFIGURATION_FILE) || path.ends_with(BASELINE_FILE)) {
         return settings_changed(session, session.settings().options.clone());
     }
-    let open = session.documents.snapshot_all().skills.into_values().map(|document| document.location);
-    let affected = open.filter(|location| {
-        paths.iter().any(|path| {
-            path.starts_with(location.directory()) || path.starts_with(&location.root) && may_be_sibling(path)
-        })
-    });
-    reread(session, affected.map(|location| location.path).collect());
+    let is_affected = |Document { location, surroundings, .. }: &Document, path: &PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        path.starts_with(location.directory())
+            || path.starts_with(&location.root) && may_be_sibling(path)
+            || surroundings.as_ref().is_some_and(|surroundings| surroundings.bundle.has_looked_for(&name))
+    };
+    let mut open = session.documents.snapshot_all().skills;
+    open.retain(|_, document| paths.iter().any(|path| is_affected(document, path)));
+    reread(session, open.into_keys().collect());
     session.index.note(paths);
 }
 

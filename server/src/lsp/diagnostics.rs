@@ -130,7 +130,8 @@ pub(super) fn of_analysis(analysis: &Analysis, rope: &Rope, encoding: Encoding) 
         .failed_rules
         .iter()
         .map(|rule| about_the_file(&format!("the rule {rule} failed, so its findings are missing")));
-    findings.chain(failures).collect()
+    let fault = analysis.skill.settings().fault.iter().map(|fault| about_the_file(&format!("ignoring {fault}")));
+    findings.chain(failures).chain(fault).collect()
 }
 
 pub(super) fn diagnostic(finding: &Finding, rope: &Rope, encoding: Encoding) -> Diagnostic {

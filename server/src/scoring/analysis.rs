@@ -59,6 +59,10 @@ impl Analysis {
     /// A finding's fixes, best first. One that mends its finding at the price of a lower score, as by lengthening
     /// the body, is left to the author's choice.
     pub fn fixes(&self, finding: &Finding) -> Vec<Fix> {
+        finding.offered.get_or_init(|| self.graded_fixes(finding)).clone()
+    }
+
+    fn graded_fixes(&self, finding: &Finding) -> Vec<Fix> {
         let mut fixes = finding.fixes(&self.skill);
         let is_large = |fix: &Fix| {
             !fix.file_changes.is_empty()

@@ -39,7 +39,8 @@ pub(super) fn updated(session: &Session, before: &Entries, changes: &Changes, op
         true => workspace::discover(&folders).0,
         false => before.values().filter(|entry| entry.is_in_workspace).map(|entry| entry.location.clone()).collect(),
     };
-    let mut places: Places = found.into_iter().map(|place| (place.path.clone(), (place, true))).collect();
+    let found = found.into_iter().filter(|place| !settings.loader.settings(place).0.is_excluded);
+    let mut places: Places = found.map(|place| (place.path.clone(), (place, true))).collect();
     let opened: Vec<_> = open.skills.values().map(|document| &document.location).collect();
     let libraries = libraries(&settings.loader, places.values().map(|(place, _)| place).chain(opened.clone()), changes);
     for place in neighbours(&opened, &libraries) {

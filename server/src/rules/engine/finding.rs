@@ -1,4 +1,5 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::OnceLock;
 
 use super::{Category, Cost, Effect, Fix, Rule};
 use crate::skill::{Severity, Skill};
@@ -16,6 +17,8 @@ pub struct Finding {
     pub costs: Vec<Cost>,
     pub(super) configured_severity: Option<Severity>,
     fixer: Option<Fixer>,
+    /// The fixes as an analysis offers them. Grading them is dear, and one report may ask twice.
+    pub(crate) offered: OnceLock<Vec<Fix>>,
 }
 
 /// How much a finding matters. It settles both the severity and the rubric's priority.
@@ -61,7 +64,16 @@ impl Impact {
 
 impl Finding {
     pub fn new(rule: &'static Rule, span: Span, message: String) -> Self {
-        Self { rule, span, message, impact: rule.impact, costs: Vec::new(), configured_severity: None, fixer: None }
+        Self {
+            rule,
+            span,
+            message,
+            impact: rule.impact,
+            costs: Vec::new(),
+            configured_severity: None,
+            fixer: None,
+            offered: OnceLock::new(),
+        }
     }
 
     pub fn severity(&self) -> Severity {

@@ -1,8 +1,8 @@
 //! The other files of a skill. Each is read when first needed, and once only.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::skill::body::examples::{self, Examples};
 use crate::skill::body::mentions;
@@ -22,6 +22,8 @@ pub struct Bundle {
     files: Vec<BundledFile>,
     nested_skills: Vec<String>,
     access: Arc<dyn Files>,
+    /// What the disk said of other paths, so that a keystroke does not ask again.
+    looked_for: Arc<Mutex<FxHashMap<String, bool>>>,
 }
 
 #[derive(Clone, Default)]
@@ -52,7 +54,12 @@ impl Bundle {
     pub fn new(mut paths: Vec<String>, access: Arc<dyn Files>) -> Self {
         paths.sort_unstable();
         let nested_skills = paths.extract_if(.., |path| path.ends_with("/SKILL.md")).collect();
-        Self { files: paths.into_iter().map(BundledFile::at).collect(), nested_skills, access }
+        Self {
+            files: paths.into_iter().map(BundledFile::at).collect(),
+            nested_skills,
+            access,
+            looked_for: Arc::default(),
+        }
     }
 
     /// The paths of the `SKILL.md` files further down. Their folders are no part of the bundle.
@@ -92,7 +99,18 @@ impl Bundle {
 
     /// Whether there is a file or folder at a path, which may lead out of the skill.
     pub fn exists(&self, path: &str) -> bool {
-        self.get(path).is_some() || self.has_folder(path) || self.access.exists(path)
+        self.get(path).is_some() || self.has_folder(path) || self.is_on_disk(path)
+    }
+
+    /// Whether the coming or going of a file or folder of this name could change an answer given so far.
+    pub fn has_looked_for(&self, name: &str) -> bool {
+        let looked_for = self.looked_for.lock().unwrap_or_else(PoisonError::into_inner);
+        looked_for.keys().any(|path| path.split('/').any(|part| part == name))
+    }
+
+    fn is_on_disk(&self, path: &str) -> bool {
+        let mut looked_for = self.looked_for.lock().unwrap_or_else(PoisonError::into_inner);
+        *looked_for.entry(path.to_owned()).or_insert_with(|| self.access.exists(path))
     }
 
     /// Whether the skill's folder is the top of a repository or plugin, where other files belong too.
@@ -101,7 +119,7 @@ impl Bundle {
     }
 
     pub fn is_in_repository(&self) -> bool {
-        (0..10).any(|level| self.access.exists(&format!("{}.git", "../".repeat(level))))
+        (0..10).any(|level| self.is_on_disk(&format!("{}.git", "../".repeat(level))))
     }
 
     pub fn size(&self, file: &BundledFile) -> u64 {
