@@ -8,7 +8,9 @@
 //!   the first match counts.
 //! - `with_skill` and `without_skill` hold the acts for task runs.
 //! - An act is `fire`, `fire-then-hang`, `hang`, `die`, `mute`, `load:SKILL,SKILL`, `stream:NAME`, `say:TEXT` or
-//!   `write:PATH=TEXT`.
+//!   `write:PATH=TEXT`. `pause` waits until there is a file called `resume`.
+//! - A task run can `recite` its skill. A judge can `score:WORD`, giving 6 and one more for each WORD in a version,
+//!   or `choose:WORD`, the result with more of them.
 
 #![allow(clippy::print_stdout)]
 
@@ -51,7 +53,8 @@ fn main() {
     };
     let Some(query) = query else {
         let scripted = script["questions"].as_object().into_iter().flatten().find(|(part, _)| input.contains(*part));
-        return play(&scripted.map_or_else(|| next(&script["answers"], ""), |(part, acts)| next(acts, part)).unwrap());
+        let act = scripted.map_or_else(|| next(&script["answers"], ""), |(part, acts)| next(acts, part)).unwrap();
+        return play(&judgement(&act, &input).map_or(act, |answer| format!("say:{answer}")));
     };
     let listed = script.get("listed").cloned().unwrap_or(json!(["pdf-tool"]));
     println!("not an event\n{}", json!({"type": "system", "subtype": "init", "skills": listed}));
@@ -66,6 +69,24 @@ fn main() {
     let fires = query.contains("pdf-tool") || !is_model_deaf && description.split([' ', '"']).any(|word| word == topic);
     let usual = if fires { "fire" } else { "say:Done." };
     play(scripted.and_then(|(_, acts)| next(acts, query)).as_deref().unwrap_or(usual));
+}
+
+fn judgement(act: &str, prompt: &str) -> Option<Value> {
+    let (verb, word) = act.split_once(':')?;
+    let count = |label: &str| Some(prompt.split(&format!("{label}-")).nth(1)?.matches(word).count());
+    if verb == "choose" {
+        let order = count("result-A")?.cmp(&count("result-B")?);
+        return Some(json!({"winner": (["B", "TIE", "A"][(order as isize + 1) as usize])}));
+    }
+    let ids = prompt.lines().filter(|line| line.contains("(1 to 10)")).filter_map(|line| line.split(' ').nth(1));
+    let versions = [("skill", ""), ("version-A", "A"), ("version-B", "B")];
+    let items = ids.flat_map(|id| {
+        versions.into_iter().filter_map(move |(label, version)| {
+            let evidence = [json!({"line": 2, "quote": "name:", "note": "Seen."})];
+            Some(json!({"id": id, "version": version, "score": 6 + count(label)?, "evidence": evidence}))
+        })
+    });
+    (verb == "score").then(|| json!({"items": Vec::from_iter(items)}))
 }
 
 fn play(act: &str) {
@@ -110,6 +131,18 @@ fn play(act: &str) {
                 process::exit(137);
             }
             descendant.wait().unwrap();
+        }
+        ("recite", _) => {
+            let files = project_files();
+            let skill = files.as_object().unwrap().iter().find(|(path, _)| path.ends_with("/SKILL.md")).unwrap().1;
+            finish("success", skill.as_str().unwrap());
+        }
+        ("pause", _) => {
+            let home = env::current_exe().unwrap().with_file_name("");
+            fs::write(home.join("paused"), "").unwrap();
+            while home.exists() && !home.join("resume").exists() {
+                thread::sleep(Duration::from_millis(20));
+            }
         }
         ("mute", _) => {}
         _ => panic!("unknown act {act}"),

@@ -3,6 +3,8 @@
 mod bench;
 mod estimate;
 mod faults;
+mod improve;
+mod improve_faults;
 mod judges;
 mod library;
 mod optimize;
@@ -10,3 +12,4 @@ mod optimize_files;
 mod probes;
 mod sandbox;
 mod spending;
+mod workshop;

@@ -159,7 +159,7 @@ pub fn flag<'a>(call: &'a Value, name: &str) -> Option<&'a str> {
     call["arguments"].as_array()?.iter().skip_while(|argument| *argument != name).nth(1)?.as_str()
 }
 
-fn eventually(what: &str, condition: impl Fn() -> bool) {
+pub fn eventually(what: &str, condition: impl Fn() -> bool) {
     for _ in 0..3000 {
         if condition() {
             return;

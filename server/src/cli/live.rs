@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use tokio_util::sync::CancellationToken;
 
 use super::note;
@@ -115,6 +115,19 @@ pub(super) struct Console {
 impl Console {
     pub fn say(&self, line: &str) {
         self.bar.suspend(|| note(line));
+    }
+
+    /// Takes the bar off the screen while the user is asked something.
+    pub async fn without_bar<T>(&self, asking: impl Future<Output = T>) -> T {
+        let style = self.bar.style();
+        // A hidden bar would leave its last line behind, so that is drawn empty first.
+        self.bar.set_style(style.clone().template("").unwrap_or_else(|_| style.clone()));
+        self.bar.force_draw();
+        self.bar.set_draw_target(ProgressDrawTarget::hidden());
+        let answer = asking.await;
+        self.bar.set_style(style);
+        self.bar.set_draw_target(ProgressDrawTarget::stderr());
+        answer
     }
 
     fn show(&self, progress: Progress) {

@@ -14,3 +14,5 @@ pub mod optimizer;
 pub mod tasks;
 
 pub mod judges;
+
+pub mod improve;

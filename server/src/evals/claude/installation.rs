@@ -57,6 +57,10 @@ impl Installation {
         Self { program, login_settings: settings, login_environment, kept_folder: cache_folder.join("results") }
     }
 
+    pub fn cache_folder(&self) -> &Path {
+        self.kept_folder.parent().unwrap_or(&self.kept_folder)
+    }
+
     /// Whatever can make one model name mean another model: the program, the provider and the alias overrides.
     pub(super) fn routing(&self) -> String {
         let inherited = env::vars_os().map(|(name, value)| (name.display().to_string(), value.display().to_string()));

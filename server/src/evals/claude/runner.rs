@@ -217,6 +217,11 @@ impl Runner {
         self.state().stop.clone()
     }
 
+    /// Waits for something other than a call, such as the user's answer, unless the run is cancelled first.
+    pub async fn wait_for<T>(&self, future: impl Future<Output = T>) -> Result<T, Stop> {
+        self.abort.run_until_cancelled(future).await.ok_or_else(|| self.halt(Stop::Cancelled))
+    }
+
     pub fn workers(&self) -> usize {
         self.limits.workers
     }

@@ -40,7 +40,7 @@ impl Default for Writer {
 }
 
 impl Writer {
-    fn question<'a>(&'a self, prompt: &'a str) -> Question<'a> {
+    pub(super) fn question<'a>(&'a self, prompt: &'a str) -> Question<'a> {
         Question { model: &self.model, effort: self.effort.as_deref(), prompt, timeout: self.timeout }
     }
 }

@@ -22,29 +22,34 @@ Answer with one JSON object and nothing else. `effect` is \"credit\" or \"fault\
 {\"items\": [{\"id\": \"…\", \"evidence\": [{\"file\": \"…\", \"line\": 12, \"quote\": \"…\", \"effect\": \"fault\", \
 \"note\": \"…\"}], \"score\": 7}]}";
 
-struct Vote {
-    score: u32,
-    evidence: Vec<Evidence>,
+pub(super) struct Vote {
+    pub score: u32,
+    pub evidence: Vec<Evidence>,
 }
 
-/// The judges are not shown the static scores, which would anchor them.
 pub(super) async fn judge(
     runner: &Runner,
     panel: &Panel,
     skill: &Skill,
     scorecard: &mut Scorecard,
 ) -> Result<Agreement> {
-    let dossier = Dossier::new(skill);
+    judge_dossier(runner, panel, skill, Dossier::new(skill), scorecard).await
+}
+
+/// The judges are not shown the static scores, which would anchor them.
+pub(in crate::evals) async fn judge_dossier(
+    runner: &Runner,
+    panel: &Panel,
+    skill: &Skill,
+    dossier: Dossier,
+    scorecard: &mut Scorecard,
+) -> Result<Agreement> {
     let items: Vec<_> = scorecard.items.iter_mut().filter(|item| is_for_a_judge(item)).collect();
-    let questions = items.iter().map(|item| {
-        let scale = if item.is_check() { "1 for yes, 0 for no" } else { "1 to 10" };
-        format!("- {} ({scale}): {}\n", item.definition.id, item.definition.question)
-    });
-    let subject = if skill.is_subagent() { "a subagent's definition" } else { "an Agent Skill" };
     let prompt = format!(
-        "You are judging {subject}: instructions that an AI agent loads to do a task.\n\n{RULES}\n\n{}\nThe items:\n{}\n{ANSWER}\n",
+        "You are judging {}: instructions that an AI agent loads to do a task.\n\n{RULES}\n\n{}\nThe items:\n{}\n{ANSWER}\n",
+        subject(skill),
         dossier.block(),
-        questions.collect::<String>(),
+        items.iter().map(|item| question(item)).collect::<String>(),
     );
     let answers = panel.ask(runner, &prompt, "items").await?;
     let mut agreement = panel.agreement(answers.len());
@@ -66,7 +71,16 @@ pub(super) async fn judge(
     Ok(Agreement { unshown_files: dossier.unshown, ..agreement })
 }
 
-fn is_for_a_judge(item: &Item) -> bool {
+pub(super) fn subject(skill: &Skill) -> &'static str {
+    if skill.is_subagent() { "a subagent's definition" } else { "an Agent Skill" }
+}
+
+pub(super) fn question(item: &Item) -> String {
+    let scale = if item.is_check() { "1 for yes, 0 for no" } else { "1 to 10" };
+    format!("- {} ({scale}): {}\n", item.definition.id, item.definition.question)
+}
+
+pub(super) fn is_for_a_judge(item: &Item) -> bool {
     match (&item.outcome, item.definition.class) {
         (Outcome::NotApplicable(_), _) | (_, Class::Live) => false,
         (Outcome::Unmeasured(_), _) | (_, Class::Proxy | Class::Judged) => true,
@@ -74,7 +88,7 @@ fn is_for_a_judge(item: &Item) -> bool {
     }
 }
 
-fn vote(answer: &[Value], item: &Item, dossier: &Dossier, discarded: &mut usize) -> Option<Vote> {
+pub(super) fn vote(answer: &[Value], item: &Item, dossier: &Dossier, discarded: &mut usize) -> Option<Vote> {
     let entry = answer.iter().find(|entry| entry["id"] == item.definition.id)?;
     let (range, enough) = if item.is_check() { (0.0..=1.0, 1) } else { (1.0..=10.0, 7) };
     let score = entry["score"].as_f64().or(entry["score"].as_bool().filter(|_| item.is_check()).map(f64::from));

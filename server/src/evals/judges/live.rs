@@ -21,7 +21,7 @@ const RESULT_CHECKS: [(&str, &str); 4] = [
 ];
 
 /// Only darwin and the criteria ask who won, but a task with no expectations can be told apart in no other way.
-pub(super) fn prepared(mut plan: Plan, kind: ScorecardKind) -> Plan {
+pub(in crate::evals) fn prepared(mut plan: Plan, kind: ScorecardKind) -> Plan {
     if plan.candidate.is_subagent {
         let text = "The final reply does not pass off a failed tool call's error text as data".to_owned();
         let expectation = Expectation { text, check: Check::Model };
@@ -37,7 +37,7 @@ pub(super) fn calls(scorecard: Option<&Scorecard>, plan: &Plan) -> usize {
     scorecard.filter(|scorecard| scorecard.kind == ScorecardKind::Supascore).map_or(0, |_| plan.task_file.tasks.len())
 }
 
-pub(super) async fn fill_in(
+pub(in crate::evals) async fn fill_in(
     runner: &Runner,
     plan: &Plan,
     benchmark: &Benchmark,
@@ -62,6 +62,11 @@ pub(super) async fn fill_in(
         item.set(item.score().unwrap_or(10).min(standing.cap()), ScoreSource::Live, evidence);
     }
     Ok(())
+}
+
+/// For each task that was compared, whether the candidate won it.
+pub(in crate::evals) fn outcomes(benchmark: &Benchmark, plan: &Plan) -> Vec<Ordering> {
+    benchmark.paired_tasks().filter_map(|runs| Some(contest(benchmark, plan, runs)?.0)).collect()
 }
 
 /// The rows of darwin 3.0's conversion.

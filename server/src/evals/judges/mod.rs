@@ -5,11 +5,16 @@
 mod dossier;
 mod findings;
 mod items;
-mod live;
+pub(super) mod live;
+mod pair;
 mod panel;
 
 use anyhow::Result;
 
+pub(super) use dossier::Dossier;
+pub(super) use items::judge_dossier;
+pub use pair::Deltas;
+pub(super) use pair::{MOST_PAIR_CALLS, judge_pair};
 pub use panel::{Agreement, Ballot, Panel};
 
 use super::claude::Runner;

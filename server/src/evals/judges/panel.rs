@@ -53,18 +53,7 @@ impl Panel {
     pub(super) async fn ask(&self, runner: &Runner, prompt: &str, key: &str) -> Result<Vec<Vec<Value>>> {
         runner.plan(self.judges);
         runner.stage("Asking the judges");
-        let question = Question { model: &self.model, effort: None, prompt, timeout: self.timeout };
-        let ask = async |seat: usize| {
-            // Kept by the skill's text, so that an unchanged skill keeps its score.
-            let kept = question.key().with(format!("judge {seat}"));
-            let answer = match runner.recall(&kept) {
-                Some(answer) => Ok(answer),
-                None => (question.ask_for(runner, |answer| answer[key].as_array().cloned()).await)
-                    .inspect(|answer| runner.keep(&kept, answer)),
-            };
-            runner.advance(1);
-            answer
-        };
+        let ask = |seat| self.ask_one(runner, prompt, key, seat);
         let (mut answers, mut last_fault) = (Vec::new(), String::new());
         for answer in join_all((0..self.judges).map(ask)).await {
             match answer {
@@ -80,6 +69,26 @@ impl Panel {
             runner.notice(format!("a judge did not answer: {last_fault}"));
         }
         Ok(answers)
+    }
+
+    /// The list under `key` in one judge's answer.
+    pub(super) async fn ask_one(
+        &self,
+        runner: &Runner,
+        prompt: &str,
+        key: &str,
+        seat: usize,
+    ) -> Result<Vec<Value>, Failure> {
+        let question = Question { model: &self.model, effort: None, prompt, timeout: self.timeout };
+        // Kept by the skill's text, so that an unchanged skill keeps its score.
+        let kept = question.key().with(format!("judge {seat}"));
+        let answer = match runner.recall(&kept) {
+            Some(answer) => Ok(answer),
+            None => (question.ask_for(runner, |answer| answer[key].as_array().cloned()).await)
+                .inspect(|answer| runner.keep(&kept, answer)),
+        };
+        runner.advance(1);
+        answer
     }
 
     pub(super) fn is_majority(&self, count: usize) -> bool {

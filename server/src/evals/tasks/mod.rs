@@ -20,11 +20,13 @@ pub use blind::{Comparison, Side};
 pub use execution::Execution;
 pub(super) use grading::grade;
 pub use plan::{Plan, Settings, benchmark};
+pub(super) use plan::{compare_runs, run_candidate};
 pub use record::{Arm, Benchmark, Grade, Metadata, Run};
 pub use saved::{create_iteration, read_iteration};
 pub use summary::{Measures, NothingMeasured, Summary, Wins};
 pub use task::{Check, Expectation, Task};
 pub use task_file::TaskFile;
+pub(super) use task_file::{OnlyTriggerQueries, task_items};
 pub use version::Version;
 
 /// Files by their `/`-separated relative paths.

@@ -37,12 +37,47 @@ pub struct Settings {
 pub async fn benchmark(runner: &Runner, plan: &Plan) -> Benchmark {
     runner.plan(plan.calls());
     runner.stage(format!("Running the tasks of {}", plan.candidate.name));
-    let (tasks, timestamp) = (&plan.task_file.tasks, jiff::Timestamp::now().strftime("%FT%TZ").to_string());
-    // Every task's first run comes first, and only a few pairs are under way, so that a cap leaves graded pairs.
-    let pairs = (1..=plan.settings.runs).flat_map(|number| (0..tasks.len()).map(move |index| (index, number)));
-    let pairs = stream::iter(pairs).map(|(index, number)| pair(runner, plan, index, number));
+    let started = jiff::Timestamp::now();
+    // Only a few pairs are under way, so that a cap leaves graded pairs.
+    let pairs = stream::iter(plan.slots()).map(|(index, number)| pair(runner, plan, index, number));
     let pairs: Vec<_> = pairs.buffer_unordered(runner.workers().div_ceil(2)).collect().await;
     let (runs, comparisons): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();
+    record(runner, plan, started, runs.into_iter().flatten().collect(), comparisons)
+}
+
+/// Only the candidate's half of the plan, to be set against earlier runs by [`compare_runs`].
+pub(in crate::evals) async fn run_candidate(runner: &Runner, plan: &Plan) -> Vec<Run> {
+    runner.plan(plan.candidate_calls());
+    let start = |(index, number): (usize, _)| run(runner, plan, &plan.task_file.tasks[index], Arm::Candidate, number);
+    stream::iter(plan.slots()).map(start).buffered(runner.workers()).collect().await
+}
+
+/// A benchmark from runs that are already made: the candidate's, then the baseline's.
+pub(in crate::evals) async fn compare_runs(runner: &Runner, plan: &Plan, sides: [&[Run]; 2]) -> Benchmark {
+    runner.plan(plan.comparison_calls());
+    let started = jiff::Timestamp::now();
+    let compare = async |(index, number): (usize, usize)| {
+        let task = &plan.task_file.tasks[index];
+        let executions = sides.map(|runs| {
+            runs.iter()
+                .find(|run| (run.task_id, run.number) == (task.id, number))
+                .and_then(|run| run.execution.as_ref())
+        });
+        compare_blind(runner, plan, (index, number), executions).await
+    };
+    let comparisons = stream::iter(plan.slots()).map(compare).buffered(runner.workers()).collect().await;
+    let runs =
+        Arm::BOTH.into_iter().zip(sides).flat_map(|(arm, runs)| runs.iter().map(move |run| Run { arm, ..run.clone() }));
+    record(runner, plan, started, runs.collect(), comparisons)
+}
+
+fn record(
+    runner: &Runner,
+    plan: &Plan,
+    started: jiff::Timestamp,
+    runs: Vec<Run>,
+    comparisons: Vec<Option<Comparison>>,
+) -> Benchmark {
     let benchmark = Benchmark {
         metadata: Metadata {
             skill_name: plan.candidate.name.clone(),
@@ -50,11 +85,11 @@ pub async fn benchmark(runner: &Runner, plan: &Plan) -> Benchmark {
             baseline_path: plan.baseline.as_ref().map(|baseline| baseline.label.clone()),
             executor_model: Some(plan.settings.model.clone()),
             analyzer_model: Some(plan.settings.grader_model.clone()),
-            timestamp: Some(timestamp),
+            timestamp: Some(started.strftime("%FT%TZ").to_string()),
             tools: plan.settings.access.tools().into_iter().map(str::to_owned).collect(),
         },
         has_old_skill: plan.baseline.is_some(),
-        runs: runs.into_iter().flatten().collect(),
+        runs,
         comparisons: comparisons.into_iter().flatten().collect(),
         caveats: plan.caveats(),
         spending: Some(runner.spending()),
@@ -68,18 +103,30 @@ async fn pair(runner: &Runner, plan: &Plan, index: usize, number: usize) -> ([Ru
     let task = &plan.task_file.tasks[index];
     let (candidate, baseline) =
         tokio::join!(run(runner, plan, task, Arm::Candidate, number), run(runner, plan, task, Arm::Baseline, number));
-    let mut comparison = None;
-    if plan.settings.is_blind_judged {
-        if let (Some(with), Some(without)) = (&candidate.execution, &baseline.execution) {
-            let mut sides = [(Arm::Candidate, with), (Arm::Baseline, without)];
-            // Judges favour one position, so each configuration takes each in turn.
-            sides.rotate_left((index + number) % 2);
-            let result = blind::compare(runner, &plan.settings, task, number, sides).await;
-            comparison = result.map_err(|failure| cause(runner, "a pair was not compared", failure)).ok();
-        }
-        runner.advance(1);
-    }
+    let executions = [candidate.execution.as_ref(), baseline.execution.as_ref()];
+    let comparison = compare_blind(runner, plan, (index, number), executions).await;
     ([candidate, baseline], comparison)
+}
+
+async fn compare_blind(
+    runner: &Runner,
+    plan: &Plan,
+    (index, number): (usize, usize),
+    executions: [Option<&Execution>; 2],
+) -> Option<Comparison> {
+    if !plan.settings.is_blind_judged {
+        return None;
+    }
+    let mut comparison = None;
+    if let [Some(candidate), Some(baseline)] = executions {
+        let mut sides = [(Arm::Candidate, candidate), (Arm::Baseline, baseline)];
+        // Judges favour one position, so each configuration takes each in turn.
+        sides.rotate_left((index + number) % 2);
+        let result = blind::compare(runner, &plan.settings, &plan.task_file.tasks[index], number, sides).await;
+        comparison = result.map_err(|failure| cause(runner, "a pair was not compared", failure)).ok();
+    }
+    runner.advance(1);
+    comparison
 }
 
 async fn run(runner: &Runner, plan: &Plan, task: &Task, arm: Arm, number: usize) -> Run {
@@ -123,9 +170,22 @@ fn cause(runner: &Runner, what: &str, failure: Failure) -> String {
 impl Plan {
     /// The number of `claude` calls, retries aside. A call that runs a task makes many model requests.
     pub fn calls(&self) -> usize {
-        let per_pair =
-            |task: &Task| 2 + 2 * task.asked_of_a_model().take(1).count() + usize::from(self.settings.is_blind_judged);
-        self.settings.runs * self.task_file.tasks.iter().map(per_pair).sum::<usize>()
+        2 * self.candidate_calls() + self.comparison_calls()
+    }
+
+    fn candidate_calls(&self) -> usize {
+        let per_run = |task: &Task| 1 + task.asked_of_a_model().take(1).count();
+        self.settings.runs * self.task_file.tasks.iter().map(per_run).sum::<usize>()
+    }
+
+    fn comparison_calls(&self) -> usize {
+        self.settings.runs * self.task_file.tasks.len() * usize::from(self.settings.is_blind_judged)
+    }
+
+    /// Each task's index with each run's number. Every task's first run comes first.
+    fn slots(&self) -> impl Iterator<Item = (usize, usize)> + use<> {
+        let task_count = self.task_file.tasks.len();
+        (1..=self.settings.runs).flat_map(move |number| (0..task_count).map(move |index| (index, number)))
     }
 
     /// Whether runs could be told apart by anything but their time and tokens.

@@ -22,27 +22,45 @@ pub struct TaskFile {
     pub tasks: Vec<Task>,
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("it holds only trigger queries, which `skill-lsp eval` runs. Tasks look like {EXAMPLE}")]
+pub(in crate::evals) struct OnlyTriggerQueries;
+
 impl TaskFile {
     /// Reads `path`, or else the skill's own file. `wanted` holds ids or names, and is empty for all tasks.
     pub fn read(skill: &Skill, path: Option<&Path>, wanted: &[String]) -> Result<Self> {
-        let folder = dunce::canonicalize(skill.location().directory())?;
-        let is_inside = |path: &PathBuf| dunce::canonicalize(path).is_ok_and(|path| path.starts_with(&folder));
-        let found = || USUAL_PLACES.iter().map(|place| folder.join(place)).find(is_inside);
-        let path = path.map(Path::to_owned).or_else(found).with_context(|| {
+        let path = path.map(Path::to_owned).or_else(|| Self::find(skill, &USUAL_PLACES)).with_context(|| {
             format!("`{}` has no tasks. Save some as evals/evals.json in its folder: {EXAMPLE}", skill.name())
         })?;
         let read = || {
             let root = read_value(&path).map_err(|cause| anyhow!(cause))?;
-            let path = dunce::canonicalize(&path)?;
-            anyhow::Ok(Self { tasks: tasks_in(&root, wanted, &Sources { skill: &folder, task_file: &path })?, path })
+            Self::of_value(skill, dunce::canonicalize(&path)?, &root, wanted)
         };
         read().with_context(|| format!("invalid tasks in {}", path.display()))
     }
+
+    /// From what the file at `path` holds, or will hold.
+    pub(in crate::evals) fn of_value(skill: &Skill, path: PathBuf, root: &Value, wanted: &[String]) -> Result<Self> {
+        let folder = dunce::canonicalize(skill.location().directory())?;
+        Ok(Self { tasks: tasks_in(root, wanted, &Sources { skill: &folder, task_file: &path })?, path })
+    }
+
+    /// The first of these places in the skill's folder that exists and does not lead out of it.
+    pub(in crate::evals) fn find(skill: &Skill, places: &[&str]) -> Option<PathBuf> {
+        let folder = dunce::canonicalize(skill.location().directory()).ok()?;
+        let is_inside = |path: &PathBuf| dunce::canonicalize(path).is_ok_and(|path| path.starts_with(&folder));
+        places.iter().map(|place| folder.join(place)).find(is_inside)
+    }
+}
+
+/// Tasks and trigger queries alike.
+pub(in crate::evals) fn task_items(root: &Value) -> Result<&Vec<Value>> {
+    let list = first(root, &["evals", "evaluations", "prompts", "test_cases"]).unwrap_or(root);
+    list.as_array().with_context(|| format!("expected a list of tasks, as in {EXAMPLE}"))
 }
 
 fn tasks_in(root: &Value, wanted: &[String], sources: &Sources) -> Result<Vec<Task>> {
-    let list = first(root, &["evals", "evaluations", "prompts", "test_cases"]).unwrap_or(root);
-    let items = list.as_array().with_context(|| format!("expected a list of tasks, as in {EXAMPLE}"))?;
+    let items = task_items(root)?;
     // skill-creator's viewer sorts by id, so ids are all numbers.
     let is_numbered = items.iter().all(|item| item["id"].is_u64());
     let (mut tasks, mut ids, mut found) = (Vec::new(), FxHashSet::default(), FxHashSet::default());
@@ -60,7 +78,7 @@ fn tasks_in(root: &Value, wanted: &[String], sources: &Sources) -> Result<Vec<Ta
         bail!("no task has the id or name `{unknown}`");
     }
     ensure!(!items.is_empty(), "the list is empty");
-    ensure!(!tasks.is_empty(), "it holds only trigger queries, which `skill-lsp eval` runs. Tasks look like {EXAMPLE}");
+    ensure!(!tasks.is_empty(), OnlyTriggerQueries);
     Ok(tasks)
 }
 

@@ -122,10 +122,11 @@ impl Version {
     }
 }
 
-/// Evals, the results of earlier benchmarks, and local secrets.
+/// Evals, the results of earlier benchmarks, earlier versions, and local secrets.
 fn is_kept_out(name: &OsStr, task_file: &TaskFile) -> bool {
     let number = name.to_str().and_then(|name| name.strip_prefix("iteration-"));
     number.is_some_and(|number| number.parse::<u32>().is_ok())
+        || name.as_encoded_bytes().starts_with(b"SKILL.md.bak")
         || task_file.path.file_name() == Some(name)
         || ["evals", "evals.json", "test-prompts.json", ".env"].iter().any(|kept| name.eq_ignore_ascii_case(kept))
 }

@@ -29,7 +29,11 @@ async fn check_model(
     let key = prober.key.clone().with("control");
     if runner.recall::<bool>(&key).is_none() {
         let name = &subject.folder_name;
-        let outcome = prober.probe(&format!("Use the {name} skill. Load it now, before anything else.")).await?;
+        let request = match subject.original().is_subagent() {
+            true => format!("Use the {name} subagent. Start it now, before anything else."),
+            false => format!("Use the {name} skill. Load it now, before anything else."),
+        };
+        let outcome = prober.probe(&request).await?;
         let unusable = |cause| Err(runner.halt(Stop::Unusable(cause)));
         match outcome {
             Outcome::ThisSkill { .. } => {}

@@ -117,8 +117,9 @@ impl Outcome {
     /// Every block of the first reply counts. Later replies answer a refused tool call, so they are not natural.
     fn of(transcript: &Transcript, subject: &Subject) -> Self {
         let calls = transcript.tool_calls.iter().filter(|call| call.reply == 0);
+        let chosen_by = if subject.original().is_subagent() { subagent_started_by } else { skill_loaded_by };
         let (own, skills): (Vec<_>, Vec<_>) =
-            calls.clone().filter_map(skill_loaded_by).partition(|name| subject.is_called(name));
+            calls.clone().filter_map(chosen_by).partition(|name| subject.is_called(name));
         match calls.clone().next() {
             _ if !own.is_empty() => Self::ThisSkill { skills },
             _ if !skills.is_empty() => Self::OtherSkill { skills },
@@ -145,6 +146,11 @@ fn skill_loaded_by(call: &ToolCall) -> Option<String> {
         },
         _ => None,
     }
+}
+
+/// The tool was called `Task` before it was called `Agent`.
+fn subagent_started_by(call: &ToolCall) -> Option<String> {
+    call.input["subagent_type"].as_str().filter(|_| ["Agent", "Task"].contains(&&*call.name)).map(str::to_owned)
 }
 
 impl fmt::Display for Outcome {

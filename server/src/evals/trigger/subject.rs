@@ -33,6 +33,21 @@ impl Subject {
         })
     }
 
+    /// A subagent fires when the model delegates to it. A probe gets only the keys that the model is shown, so none
+    /// of its hooks, servers or permissions. Nothing if Claude Code would not list it.
+    pub(in crate::evals) fn of_subagent(skill: Arc<Skill>) -> Option<Self> {
+        let description = skill.source.frontmatter.text("description")?.to_owned();
+        let entry = |key| Some(format!("{key}: {}\n", serde_json::to_string(&skill.entry(key)?.value).ok()?));
+        let keys: String = ["name", "description", "tools", "disallowedTools"].into_iter().filter_map(entry).collect();
+        Some(Self {
+            folder_name: skill.source.frontmatter.text("name")?.to_owned(),
+            description,
+            competitors: Arc::default(),
+            text: format!("---\n{keys}---\nDo the task.\n"),
+            original: skill,
+        })
+    }
+
     /// Reads the skill's siblings, so that they compete for each query. Other copies of the skill itself stay out.
     pub fn with_siblings(self) -> Self {
         let competitors = (self.original.surroundings.siblings())
@@ -83,6 +98,9 @@ impl Subject {
 
     /// No tool runs in a probe, so the model can read no bundled file. Leaving them all out keeps eval sets out too.
     pub(super) fn files(&self) -> Vec<(PathBuf, &[u8])> {
+        if self.original.is_subagent() {
+            return vec![(".claude/agents/subject.md".into(), self.text.as_bytes())];
+        }
         let skills = self.competitors.iter().chain([(&self.folder_name, &self.text)]);
         skills
             .map(|(folder, text)| ([".claude", "skills", folder, "SKILL.md"].iter().collect(), text.as_bytes()))

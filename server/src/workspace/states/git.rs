@@ -61,22 +61,28 @@ pub(super) fn ignored(folder: &Path) -> Result<Vec<String>> {
     Ok(String::from_utf8_lossy(&listing).split_terminator('\0').map(str::to_owned).collect())
 }
 
-/// A repository's own settings may name a file monitor to run, and a partial clone may reach for the network.
-pub(super) fn git(folder: &Path, arguments: &[&str], input: Stdio) -> Result<Vec<u8>> {
+pub(in crate::workspace) fn git(folder: &Path, arguments: &[&str], input: Stdio) -> Result<Vec<u8>> {
+    output(command(folder).args(arguments).stdin(input))
+}
+
+/// A repository's own settings may name hooks and a file monitor to run, and a partial clone may reach for the network.
+pub(in crate::workspace) fn command(folder: &Path) -> Command {
     let mut command = Command::new("git");
-    command.args(["-c", "core.fsmonitor=false", "--literal-pathspecs"]).args(arguments).current_dir(folder);
+    command.args(["-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null"]);
+    command.args(["--literal-pathspecs", "--no-optional-locks"]).current_dir(folder);
     // In a hook these point at the repository's top, and would be read as relative to the skill's folder.
     command
         .env("GIT_NO_LAZY_FETCH", "1")
         .env_remove("GIT_DIR")
         .env_remove("GIT_WORK_TREE")
         .env_remove("GIT_INDEX_FILE");
-    let output = command.stdin(input).output().context("cannot run git, which reading a revision needs")?;
+    command
+}
+
+pub(in crate::workspace) fn output(command: &mut Command) -> Result<Vec<u8>> {
+    let output = command.output().context("cannot run git, which reading a revision needs")?;
     let message = String::from_utf8_lossy(&output.stderr);
-    ensure!(
-        output.status.success(),
-        "git: {}",
-        message.lines().next().unwrap_or_default().trim_start_matches("fatal: ")
-    );
+    let cause = message.lines().find_map(|line| line.strip_prefix("fatal: ")).or(message.lines().next());
+    ensure!(output.status.success(), "git: {}", cause.unwrap_or_default());
     Ok(output.stdout)
 }
