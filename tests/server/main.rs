@@ -7,6 +7,7 @@ mod client;
 mod documents;
 mod editor;
 mod estimate;
+mod improve;
 mod jobs;
 mod kitchen;
 mod lifecycle;
@@ -21,4 +22,7 @@ mod sandbox;
 #[path = "../support/mod.rs"]
 mod support;
 mod tasks;
+#[path = "../live/workshop.rs"]
+#[allow(dead_code, reason = "the rest is for the command line")]
+mod workshop;
 mod workspace;

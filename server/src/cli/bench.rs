@@ -64,10 +64,10 @@ pub(super) struct CallArguments {
 pub(super) struct TaskArguments {
     /// The tasks, in JSON or YAML [default: evals/evals.json or test-prompts.json in the skill's folder]
     #[arg(long, value_name = "FILE")]
-    tasks: Option<PathBuf>,
+    pub tasks: Option<PathBuf>,
     /// Run only this task, by id or name. Repeatable
     #[arg(long, value_name = "ID")]
-    task: Vec<String>,
+    pub task: Vec<String>,
     /// Runs for each task and configuration
     #[arg(long, value_name = "N", default_value_t = Settings::default().runs, value_parser = count())]
     runs: usize,
@@ -160,12 +160,17 @@ impl TaskArguments {
     /// The skill against no skill.
     pub fn plan(&self, skill: &Skill, label: String, calls: &CallArguments) -> Result<Plan> {
         let task_file = TaskFile::read(skill, self.tasks.as_deref(), &self.task)?;
+        let candidate = Version::read(skill, label, &task_file)?;
+        Ok(Plan { task_file, candidate, baseline: None, settings: self.settings(calls), other_answers: Vec::new() })
+    }
+
+    pub fn settings(&self, calls: &CallArguments) -> Settings {
         let shell = match (self.allow_bash, self.no_sandbox) {
             (false, _) => Shell::None,
             (true, false) => Shell::Sandboxed,
             (true, true) => Shell::Unconfined,
         };
-        let settings = Settings {
+        Settings {
             model: calls.model.clone(),
             grader_model: self.grader_model.as_deref().unwrap_or(&calls.model).to_owned(),
             runs: self.runs,
@@ -173,8 +178,6 @@ impl TaskArguments {
             timeout: calls.timeout(),
             access: Access { shell, has_network: self.allow_network },
             is_blind_judged: false,
-        };
-        let candidate = Version::read(skill, label, &task_file)?;
-        Ok(Plan { task_file, candidate, baseline: None, settings, other_answers: Vec::new() })
+        }
     }
 }

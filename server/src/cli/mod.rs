@@ -6,6 +6,7 @@ mod check;
 mod compare;
 mod eval;
 mod explain;
+mod improve;
 mod live;
 mod optimize;
 mod optimize_files;
@@ -51,6 +52,8 @@ enum Command {
     Compare(compare::Arguments),
     /// Run a skill's tasks with it, and without it or with an older version (live)
     Bench(bench::Arguments),
+    /// Diagnose a skill and propose edits; with --live, keep those that prove themselves, on a new branch
+    Improve(improve::Arguments),
     /// Explain a rule, or list them all
     Explain(explain::Arguments),
     /// Run the language server on stdin and stdout
@@ -75,6 +78,7 @@ pub fn main() -> ExitCode {
         Command::Optimize(arguments) => Ok(optimize::run(&arguments)),
         Command::Compare(arguments) => compare::run(&arguments),
         Command::Bench(arguments) => bench::run(&arguments),
+        Command::Improve(arguments) => improve::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Server { .. } => crate::lsp::serve(),
     };

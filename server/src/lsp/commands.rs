@@ -25,6 +25,7 @@ const OPTIMIZE_DESCRIPTION: &str = "skill-lsp.optimizeDescription";
 pub(super) const REWRITE_DESCRIPTION: &str = "skill-lsp.rewriteDescription";
 pub(super) const DRAFT_EVAL_SET: &str = "skill-lsp.draftEvalSet";
 const BENCHMARK_SKILL: &str = "skill-lsp.benchmarkSkill";
+const IMPROVE_SKILL: &str = "skill-lsp.improveSkill";
 const CANCEL_JOB: &str = "skill-lsp.cancelJob";
 pub(super) const ALL: &[&str] = &[
     RATE_SKILL,
@@ -36,6 +37,7 @@ pub(super) const ALL: &[&str] = &[
     REWRITE_DESCRIPTION,
     DRAFT_EVAL_SET,
     BENCHMARK_SKILL,
+    IMPROVE_SKILL,
     CANCEL_JOB,
 ];
 
@@ -61,6 +63,7 @@ pub(super) async fn execute(session: &Arc<Session>, parameters: ExecuteCommandPa
         REWRITE_DESCRIPTION => evals::rewrite_description(session, uri, options()?).await.map_err(refusal),
         DRAFT_EVAL_SET => evals::draft_eval_set(session, uri, options()?).await.map_err(refusal),
         BENCHMARK_SKILL => evals::benchmark_skill(session, uri, options()?).await.map_err(refusal),
+        IMPROVE_SKILL => evals::improve_skill(session, uri, options()?).await.map_err(refusal),
         CANCEL_JOB => {
             let id = serde_json::from_value(second).map_err(|_| Error::invalid_params("a job's id is a string"))?;
             evals::cancel_job(session, uri, id).await.map_err(refusal)

@@ -167,7 +167,7 @@ fn add_table(page: &mut Page, items: &[Item], has_weights: bool) {
 }
 
 /// The faults, or whatever else there is.
-fn evidence_lines(item: &Item) -> Vec<String> {
+pub(super) fn evidence_lines(item: &Item) -> Vec<String> {
     let has_faults = item.evidence().iter().any(|evidence| evidence.effect == Effect::Fault);
     let shown = item.evidence().iter().filter(|evidence| !has_faults || evidence.effect != Effect::Credit);
     shortened(shown.map(ToString::to_string).collect())
@@ -181,7 +181,7 @@ pub(super) fn shortened(mut lines: Vec<String>) -> Vec<String> {
     lines
 }
 
-fn add_neutrality(page: &mut Page, neutrality: &Neutrality) {
+pub(super) fn add_neutrality(page: &mut Page, neutrality: &Neutrality) {
     page.heading(2, "Runtime neutrality");
     page.paragraph(match &neutrality.exemption {
         Some(exemption) => format!("Exempt: {exemption}."),

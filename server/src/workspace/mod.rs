@@ -6,6 +6,7 @@ mod folders;
 mod libraries;
 mod loader;
 mod locate;
+pub mod ratchet;
 mod settings;
 mod states;
 mod text;

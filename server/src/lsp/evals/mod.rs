@@ -3,6 +3,7 @@
 mod actions;
 mod benchmark;
 mod drafts;
+mod improve;
 mod inputs;
 mod measurements;
 mod offer;
@@ -19,6 +20,7 @@ use ropey::Rope;
 use serde_json::{Value, json};
 
 pub(super) use self::actions::on_description;
+pub(super) use self::improve::improve_skill;
 use self::inputs::Inputs;
 pub(super) use self::options::Options;
 pub(super) use self::results::{LiveResult, LiveResults};

@@ -4,6 +4,7 @@ mod json;
 mod page;
 
 pub use json::json;
+pub(super) use page::breaking;
 pub use page::page;
 
 use super::scorecards::main_evidence;

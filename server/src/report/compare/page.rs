@@ -39,7 +39,7 @@ pub fn page(comparison: &Comparison) -> Page {
     page
 }
 
-fn breaking(change: &TriggerChange) -> String {
+pub(in crate::report) fn breaking(change: &TriggerChange) -> String {
     let part = |lead: &str, words: Vec<&str>| (!words.is_empty()).then(|| format!(" {lead}: {}.", words.join(", ")));
     let parts = [
         part("Trigger words removed", change.removed.iter().map(String::as_str).collect()),

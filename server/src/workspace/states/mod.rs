@@ -2,7 +2,7 @@
 
 mod archive;
 mod folder;
-mod git;
+pub(super) mod git;
 mod history;
 
 use std::path::{Path, PathBuf};
