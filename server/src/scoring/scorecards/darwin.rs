@@ -18,7 +18,7 @@ static DIMENSIONS: [Definition; 9] = [
         ("darwin.frontmatter", "Frontmatter quality", "Structure", Deterministic, 7),
         "Is the name valid, and does the description say what the skill does, when to use it and with which trigger \
          words, in at most 1024 characters and with no empty closing phrase?",
-        "Say in the description what the skill does and when to use it, with three or more triggers",
+        "Say in a description of under 512 characters what the skill does and when to use it, with three or more triggers",
         frontmatter,
     ),
     dimension(

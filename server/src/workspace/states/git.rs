@@ -15,14 +15,17 @@ const LINK_MODE: &str = "120000";
 pub(super) fn read(folder: &Path, revision: &str) -> Result<(String, StateFiles)> {
     let existing = folder.ancestors().find(|folder| folder.is_dir()).context("no such folder")?;
     let below: String = folder.strip_prefix(existing)?.iter().map(|part| format!("{}/", part.display())).collect();
-    git(existing, &["rev-parse", "--git-dir"], Stdio::null())?;
-    let wanted = format!("{revision}^{{commit}}");
-    let Ok(commit) = git(existing, &["rev-parse", "--verify", "--short", "--end-of-options", &wanted], Stdio::null())
-    else {
+    let (wanted, path) = (format!("{revision}^{{commit}}"), format!("./{below}"));
+    // Starting git is most of the time that a comparison takes.
+    let (commit, listing) = rayon::join(
+        || git(existing, &["rev-parse", "--verify", "--short", "--end-of-options", &wanted], Stdio::null()),
+        || git(existing, &["ls-tree", "-r", "-l", "-z", "--end-of-options", &wanted, &path], Stdio::null()),
+    );
+    let Ok(commit) = commit else {
+        git(existing, &["rev-parse", "--git-dir"], Stdio::null())?;
         bail!("unknown revision: the repository has no commit called {revision}");
     };
-    let commit = String::from_utf8(commit)?.trim().to_owned();
-    let listing = git(existing, &["ls-tree", "-r", "-l", "-z", &commit, "--", &format!("./{below}")], Stdio::null())?;
+    let (commit, listing) = (String::from_utf8(commit)?.trim().to_owned(), listing?);
 
     // A file as input spares a second thread, which two full pipes would need.
     let mut requests = tempfile::tempfile()?;

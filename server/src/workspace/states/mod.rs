@@ -148,7 +148,8 @@ impl Snapshot {
 
 /// Analyses two versions as if each in turn lay in the same folder, so that only their files can differ.
 pub fn pair_of_states(a: Snapshot, mut b: Snapshot, loader: &Loader) -> Result<[State; 2]> {
-    if (a.origin, b.origin) == (Origin::Revision, Origin::Folder) {
+    let has_new_files = b.files.keys().any(|path| !a.files.contains_key(path));
+    if (a.origin, b.origin) == (Origin::Revision, Origin::Folder) && has_new_files {
         // No commit can hold what git ignores, so it is no change.
         for path in git::ignored(&b.folder)? {
             if !a.files.contains_key(&path) && b.skill_file() != Some(&path) {
