@@ -1,11 +1,16 @@
 //! The fixes on offer at a place in a document.
 
-use crate::rules::{Finding, Fix, FixLevel};
+use rustc_hash::FxHashSet;
+
+use super::suppress;
+use crate::rules::{Finding, Fix, FixLevel, Reach};
 use crate::scoring::{self, Analysis};
 use crate::syntax::{Edit, Span};
 
 /// Grading a fix is a whole analysis, so a selection with very many findings grades only the first.
 const MAX_GRADED: usize = 12;
+/// So is trying out a suppression comment.
+const MAX_SUPPRESSED_RULES: usize = 5;
 
 pub struct Action<'a> {
     /// The findings that the fix answers.
@@ -17,14 +22,8 @@ pub struct Action<'a> {
 
 /// The worst finding's fixes come first.
 pub fn quick_fixes(analysis: &Analysis, range: Span) -> Vec<Action<'_>> {
-    let skill = &analysis.skill;
-    // A cursor anywhere on a finding's line is near enough.
-    let lines = Span::new(skill.source.line_at(range.start).span.start, skill.source.line_at(range.end).span.end);
-    let mut findings: Vec<_> = analysis.findings_by_priority();
-    findings.retain(|finding| finding.span.touches(lines));
-    findings.sort_by_key(|finding| !finding.span.touches(range));
     let mut actions: Vec<Action<'_>> = Vec::new();
-    for finding in findings {
+    for finding in findings_at(analysis, range) {
         for (index, fix) in analysis.fixes(finding).into_iter().enumerate() {
             let is_same = |action: &&mut Action<'_>| {
                 action.fix.edits == fix.edits
@@ -50,6 +49,30 @@ pub fn quick_fixes(analysis: &Analysis, range: Span) -> Vec<Action<'_>> {
         }
     }
     actions
+}
+
+/// For each rule with a finding here, a comment that hides it here and one that hides it in the whole file.
+/// They belong after the fixes.
+pub fn suppressions(analysis: &Analysis, range: Span) -> Vec<Action<'_>> {
+    let (mut findings, mut seen) = (findings_at(analysis, range), FxHashSet::default());
+    findings.retain(|finding| !finding.rule.id.ends_with("-suppression") && seen.insert(finding.rule.id));
+    let action = |finding, reach, place: &str| {
+        let edit = suppress::comment(analysis, finding, reach)?;
+        let fix = Fix::template(format!("Allow `{}` {place}", finding.rule.id), [edit]);
+        Some(Action { findings: vec![finding], fix, is_preferred: false })
+    };
+    let both = |finding| [action(finding, Reach::NextLine, "here"), action(finding, Reach::File, "in this file")];
+    findings.into_iter().take(MAX_SUPPRESSED_RULES).flat_map(both).flatten().collect()
+}
+
+/// A cursor anywhere on a finding's line is near enough, but those under it come first.
+fn findings_at(analysis: &Analysis, range: Span) -> Vec<&Finding> {
+    let source = &analysis.skill.source;
+    let lines = Span::new(source.line_at(range.start).span.start, source.line_at(range.end).span.end);
+    let mut findings = analysis.findings_by_priority();
+    findings.retain(|finding| finding.span.touches(lines));
+    findings.sort_by_key(|finding| !finding.span.touches(range));
+    findings
 }
 
 /// Every safe fix, exactly as `check --fix` makes them.

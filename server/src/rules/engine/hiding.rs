@@ -180,7 +180,7 @@ mod tests {
                 &["ALWAYS sift, NEVER rush."],
             ),
             (
-                "# skill-lsp: allow-file shouted-rule\n\nALWAYS sift, NEVER rush.".to_owned(),
+                "Sift.\n\n# skill-lsp: allow-file shouted-rule\n\nALWAYS sift, NEVER rush.".to_owned(),
                 &["ALWAYS sift, NEVER rush."],
             ),
         ] {
