@@ -72,3 +72,39 @@ fn links_are_followed_to_skills_and_never_to_other_files() {
     let run = project.run("check");
     assert!(run.stderr.contains("skills/leak/SKILL.md: it links to") && !run.stdout.contains("do not print"));
 }
+
+#[test]
+fn gitignore_is_followed_unless_the_ignored_folder_is_named() {
+    let project = Project::new();
+    project.write(".git/HEAD", "");
+    project.write(".gitignore", "\u{feff}build/\r\ndraft-*\r\nlocal/**\r\n/local");
+    project.write("skills/.gitignore", "!draft-kept\nold");
+    project.write("vendor/.git", "gitdir: elsewhere");
+    for folder in
+        ["build/a", "local/a", "skills/a", "skills/draft-b", "skills/draft-kept", "skills/old", "vendor/draft-c"]
+    {
+        project.write(&format!("{folder}/SKILL.md"), REPAIRED);
+    }
+    let in_skills = ["skills/a/SKILL.md", "skills/draft-kept/SKILL.md"];
+    assert_eq!(paths(&project, "check"), [&in_skills[..], &["vendor/draft-c/SKILL.md"]].concat());
+    assert_eq!(paths(&project, "check skills"), in_skills);
+    assert_eq!(paths(&project, "check build local"), ["build/a/SKILL.md", "local/a/SKILL.md"]);
+    // An unpacked archive of the repository gives the same.
+    std::fs::remove_dir_all(project.path(".git")).unwrap();
+    assert_eq!(paths(&project, "check").len(), 3);
+}
+
+#[cfg(unix)]
+#[test]
+fn loops_of_links_and_a_deep_tree_do_no_harm() {
+    let project = Project::with_skill(REPAIRED);
+    for (link, target) in
+        [("skills/a", "b"), ("skills/b", "a"), ("skills/up", ".."), ("skills/release-notes/.self", ".")]
+    {
+        std::os::unix::fs::symlink(target, project.path(link)).unwrap();
+    }
+    let deep = format!("{}SKILL.md", "d/".repeat(400));
+    project.write(&deep, REPAIRED);
+    assert_eq!(paths(&project, "check"), [&deep, SKILL]);
+    assert_eq!((project.run("check skills").status, project.run("check skills/a").status), (0, 2));
+}

@@ -60,3 +60,29 @@ fn permissions_and_links_survive_a_fix() {
     assert!(project.path("linked/release-notes/SKILL.md").is_symlink() && project.read(SKILL) != FLAWED);
     assert_eq!(project.path(SKILL).metadata().unwrap().permissions().mode() & 0o777, 0o640);
 }
+
+#[test]
+fn what_is_left_after_fixing_is_what_a_fresh_check_finds() {
+    let project = Project::with_skill(REPAIRED);
+    // Its name is mended, which ends the clash that its sibling was told of.
+    project.write("skills/ovens/SKILL.md", "---\nname: release-notes\ndescription: Converts oven temperatures.\n---\n");
+    // Only the first is mended, which makes the two differ.
+    project.write("app/.claude/skills/release-notes/SKILL.md", FLAWED);
+    project.write("app/.agents/skills/release-notes/SKILL.md", FLAWED);
+    project.write("app/.agents/skill-lsp.toml", "rules = { all = \"off\", duplicate-name = \"on\" }");
+    assert!(rules(&project.findings(&format!("check {SKILL}"))).contains(&"duplicate-name"));
+    assert_eq!(project.json("check --fix --unsafe-fixes"), project.json("check"));
+    assert!(!rules(&project.findings(&format!("check {SKILL}"))).contains(&"duplicate-name"));
+    assert_eq!(rules(&project.findings("check app/.agents")), ["duplicate-name"]);
+}
+
+#[test]
+fn a_fix_that_cannot_be_written_loses_nothing_and_leaves_the_findings() {
+    let long = format!("{FLAWED}\n## Labels\n\n{}", "- A label goes under Changed.\n".repeat(400));
+    let project = Project::with_skill(&long);
+    project.write("skills/release-notes/references", "A file, where the fix needs a folder.");
+    let run = project.run("check --fix --unsafe-fixes");
+    assert!(run.status == 2 && run.stderr.contains("cannot write"), "{}", run.stderr);
+    assert!(run.stdout.contains("error[cut-text]") && run.stdout.contains("fixed 0 findings"), "{}", run.stdout);
+    assert_eq!(project.read(SKILL), long);
+}

@@ -80,7 +80,16 @@ fn no_output_echoes_a_secret() {
     let reports = ["rate", "preview skills/release-notes"].into_iter();
     let formats = reports
         .flat_map(|command| ["text", "markdown", "json", "html"].map(|format| format!("{command} --format {format}")));
-    for arguments in formats.chain(["check", "check --format json", "check --diff --unsafe-fixes"].map(str::to_owned)) {
+    for arguments in formats.chain(
+        [
+            "check",
+            "check --format json",
+            "check --format sarif",
+            "check --format github",
+            "check --diff --unsafe-fixes",
+        ]
+        .map(str::to_owned),
+    ) {
         let run = project.run(&arguments);
         assert!(!run.stdout.is_empty() && !(run.stdout + &run.stderr).contains(&secret[4..12]), "{arguments}");
     }

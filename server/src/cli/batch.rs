@@ -1,5 +1,6 @@
 //! Runs a job on every skill under some paths, in parallel. One file's failure costs the others nothing.
 
+use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -8,6 +9,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use rayon::prelude::*;
 
 use crate::agents::Target;
+use crate::report::inert_json;
 use crate::scoring::Analysis;
 use crate::skill::{Location, Settings, SettingsFault, Skill};
 use crate::workspace::{self, CONFIGURATION_FILE, Honoured, Loader};
@@ -51,6 +53,14 @@ pub(super) fn run<T: Send>(
 }
 
 impl Selection {
+    pub fn names_stdin(&self) -> bool {
+        self.paths.iter().any(|path| path.as_os_str() == "-")
+    }
+
+    pub fn is_only_stdin(&self) -> bool {
+        self.names_stdin() && self.paths.len() == 1
+    }
+
     pub fn loader(&self) -> Loader {
         Loader::new(self.targets.clone()).honouring(match () {
             () if self.isolated => Honoured::Nothing,
@@ -67,9 +77,15 @@ impl Selection {
     }
 }
 
+impl<T> Default for Pass<T> {
+    fn default() -> Self {
+        Self { results: Vec::new(), errors: Vec::new(), excluded: 0 }
+    }
+}
+
 impl<T: Send> Pass<T> {
     pub fn over(loader: &Loader, locations: Vec<Location>, job: impl Fn(Analysis, &str) -> Result<T> + Sync) -> Self {
-        let mut pass = Self { results: Vec::new(), errors: Vec::new(), excluded: 0 };
+        let mut pass = Self::default();
         let (mut wanted, mut faults) = (Vec::new(), Vec::new());
         for location in locations {
             // Under a broken configuration, defaults could fail a build or apply fixes that the team switched off.
@@ -83,7 +99,7 @@ impl<T: Send> Pass<T> {
         let one = |location: Location| {
             let path = shown(&location.path);
             let attempt = || {
-                let skill = loader.load(location)?;
+                let skill = loader.load(location).map_err(told_as_deleted)?;
                 let is_claimed = workspace::is_claimed(skill.location(), skill.text());
                 is_claimed.then(|| analysed(skill, &path, &job)).transpose()
             };
@@ -105,7 +121,12 @@ impl<T: Send> Pass<T> {
     }
 
     pub fn reported(self, selection: &Selection) -> Result<Batch<T>> {
+        self.ensure_something_found(selection)?;
         self.errors.iter().for_each(super::report_error);
+        Ok(Batch { results: self.results, has_failures: !self.errors.is_empty() })
+    }
+
+    pub fn ensure_something_found(&self, selection: &Selection) -> Result<()> {
         if self.results.is_empty() && self.errors.is_empty() {
             let paths: Vec<_> = selection.paths.iter().map(|path| path.display().to_string()).collect();
             ensure!(self.excluded > 0, "no SKILL.md or subagent file found in {}", paths.join(", "));
@@ -115,8 +136,15 @@ impl<T: Send> Pass<T> {
             ensure!(selection.paths.iter().all(|path| path.is_file()), excluded);
             super::note(&excluded);
         }
-        Ok(Batch { results: self.results, has_failures: !self.errors.is_empty() })
+        Ok(())
     }
+}
+
+/// The search saw the file, so one that is missing now went in the meantime.
+fn told_as_deleted(error: anyhow::Error) -> anyhow::Error {
+    let is_missing = error.chain().len() == 1
+        && error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::NotFound);
+    if is_missing { anyhow!("the file was moved or deleted before it could be read") } else { error }
 }
 
 /// The job's result, and the failure of any rule.
@@ -143,11 +171,41 @@ pub(super) fn shown(path: &Path) -> String {
 
 /// `{"skills": […]}` from each skill's JSON, one a line.
 pub(super) fn skills_json<'a>(skills: impl Iterator<Item = &'a str>) -> String {
-    format!("{{\"skills\": [\n{}\n]}}\n", skills.collect::<Vec<_>>().join(",\n"))
+    inert_json(format!("{{\"skills\": [\n{}\n]}}\n", skills.collect::<Vec<_>>().join(",\n")))
 }
 
 /// With forward slashes on every system.
 pub(super) fn relative(path: &Path, base: &Path) -> String {
     let path = pathdiff::diff_paths(path, base).unwrap_or_else(|| path.to_owned());
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_deleted_after_the_search_is_named_and_stops_no_other() {
+        let folder = tempfile::tempdir().unwrap();
+        for name in ["gone", "kept"] {
+            workspace::write(&folder.path().join(name).join("SKILL.md"), "---\nname: a\n---\n").unwrap();
+        }
+        let mut loader = Loader::default();
+        let (locations, _) = loader.discover(&[folder.path().to_owned()]);
+        std::fs::remove_dir_all(folder.path().join("gone")).unwrap();
+        let pass = Pass::over(&loader, locations, |_, path| Ok(path.to_owned()));
+        assert!(matches!(&pass.results[..], [path] if path.ends_with("kept/SKILL.md")));
+        assert!(
+            format!("{:#}", pass.errors[0])
+                .ends_with("gone/SKILL.md: the file was moved or deleted before it could be read")
+        );
+    }
+
+    #[test]
+    fn a_skill_deleted_before_its_fix_is_not_brought_back() {
+        let folder = tempfile::tempdir().unwrap();
+        let changes = [("references/a.md", None, "Ovens."), ("SKILL.md", Some("Long."), "Short.")];
+        let error = workspace::replace_all(&folder.path().join("gone"), &changes).unwrap_err();
+        assert!(error.to_string().contains("was deleted") && !folder.path().join("gone").exists());
+    }
 }

@@ -14,13 +14,17 @@ mod preview;
 mod rate;
 mod review;
 
-use std::io::{ErrorKind, Write};
+use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
-use anyhow::Result;
-use clap::{Parser, Subcommand};
+use anstream::adapter::strip_str;
+use anstream::stream::{AsLockedWrite, RawStream};
+use anstream::{AutoStream, ColorChoice};
+use anyhow::{Context, Result};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
-use crate::report::{Format, Page, terminal_line};
+use crate::report::{Format, Page, terminal_line, without_workflow_commands};
 use crate::syntax::secrets;
 
 /// A finding at or above `--fail-on`, or a failed gate.
@@ -56,6 +60,8 @@ enum Command {
     Improve(improve::Arguments),
     /// Explain a rule, or list them all
     Explain(explain::Arguments),
+    /// Print a script that completes this program's arguments in a shell
+    Completions { shell: Shell },
     /// Run the language server on stdin and stdout
     Server {
         /// Accepted for clients that pass it; stdio is the only transport
@@ -80,6 +86,7 @@ pub fn main() -> ExitCode {
         Command::Bench(arguments) => bench::run(&arguments),
         Command::Improve(arguments) => improve::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
+        Command::Completions { shell } => print_completions(shell),
         Command::Server { .. } => crate::lsp::serve(),
     };
     outcome.unwrap_or_else(|error| {
@@ -90,22 +97,49 @@ pub fn main() -> ExitCode {
 
 /// Writes a result. Colours show only on a terminal, and a reader that stops early is no error.
 fn print(text: &str) -> Result<()> {
+    write_to(io::stdout(), text)
+}
+
+/// For a report whose place on stdout is taken.
+fn print_to_stderr(text: &str) -> Result<()> {
+    write_to(io::stderr(), text)
+}
+
+fn write_to(mut stream: impl RawStream + AsLockedWrite, text: &str) -> Result<()> {
     let written = match text.contains('\x1b') {
-        true if anstream::stdout().current_choice() == anstream::ColorChoice::Never => {
-            std::io::stdout().write_all(anstream::adapter::strip_str(text).to_string().as_bytes())
+        true if AutoStream::choice(&stream) != ColorChoice::Never => {
+            AutoStream::auto(stream).write_all(text.as_bytes())
         }
-        true => anstream::stdout().write_all(text.as_bytes()),
-        false => std::io::stdout().write_all(text.as_bytes()),
+        true => stream.write_all(strip_str(text).to_string().as_bytes()),
+        false => stream.write_all(text.as_bytes()),
     };
-    Ok(written.or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })?)
+    unless_pipe_closed(written)
+}
+
+fn unless_pipe_closed(written: io::Result<()>) -> Result<()> {
+    written
+        .or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+        .context("cannot write the result")
 }
 
 fn print_page(page: &Page, format: Format) -> Result<()> {
-    print(&match format {
+    print(&for_log(match format {
         Format::Markdown => page.markdown(),
         Format::Html => page.html(),
         Format::Text | Format::Json => page.text(),
-    })
+    }))
+}
+
+/// GitHub Actions obeys commands in whatever a step prints.
+fn for_log(text: String) -> String {
+    if std::env::var_os("GITHUB_ACTIONS").is_some() { without_workflow_commands(&text) } else { text }
+}
+
+fn print_completions(shell: Shell) -> Result<ExitCode> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "skill-lsp", &mut script);
+    print(&String::from_utf8(script)?)?;
+    Ok(ExitCode::SUCCESS)
 }
 
 fn report_error(error: &anyhow::Error) {
@@ -114,5 +148,5 @@ fn report_error(error: &anyhow::Error) {
 
 /// One line on stderr. There is nowhere to report a failure to write it.
 fn note(line: &str) {
-    let _ = writeln!(std::io::stderr(), "{}", terminal_line(&secrets::masked(line)));
+    let _ = writeln!(io::stderr(), "{}", for_log(terminal_line(&secrets::masked(line))));
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::excerpt::Excerpts;
-use crate::rules::{Finding, FixLevel, Priority, Severity};
+use crate::rules::{Finding, FixLevel, HiddenBy, Priority, Severity};
 use crate::scoring::{Analysis, Grade, Score};
 use crate::skill::{Kind, Skill};
 use crate::syntax::{Position, secrets};
@@ -16,6 +16,15 @@ pub struct SkillJson<'a, F> {
     score: Option<u32>,
     grade: Option<Grade>,
     findings: Vec<F>,
+    /// Not reported, but counted in the score.
+    hidden: Vec<HiddenJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct HiddenJson<'a> {
+    #[serde(flatten)]
+    finding: FindingJson<'a>,
+    hidden_by: HiddenBy,
 }
 
 #[derive(Serialize)]
@@ -33,7 +42,10 @@ impl<'a, F> SkillJson<'a, F> {
     pub(super) fn new(analysis: &'a Analysis, path: &'a str, findings: Vec<F>) -> Self {
         let (skill, score) = (&analysis.skill, analysis.score());
         let (score, grade) = (score.map(Score::total), score.map(Score::grade));
-        Self { path, name: secrets::masked(skill.name()), kind: skill.location().kind, score, grade, findings }
+        let hidden = analysis.hidden.iter();
+        let hidden = hidden.map(|it| HiddenJson { finding: FindingJson::new(skill, &it.finding), hidden_by: it.by });
+        let (name, kind) = (secrets::masked(skill.name()), skill.location().kind);
+        Self { path, name, kind, score, grade, findings, hidden: hidden.collect() }
     }
 }
 

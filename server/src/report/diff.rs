@@ -1,5 +1,6 @@
 use similar::TextDiff;
 
+use super::terminal_line;
 use crate::skill::Skill;
 use crate::syntax::{Edit, Span, apply_edits, prose, secrets};
 
@@ -10,8 +11,8 @@ const CONTEXT_BYTES: usize = 1500;
 pub fn unified_diff(path: &str, before: Option<&str>, after: &str) -> String {
     let old_name = before.map_or("/dev/null".to_owned(), |_| format!("a/{path}"));
     let (before, after) = (secrets::masked(before.unwrap_or_default()), secrets::masked(after));
-    let diff =
-        TextDiff::from_lines(&*before, &*after).unified_diff().header(&old_name, &format!("b/{path}")).to_string();
+    let [old_name, new_name] = [old_name, format!("b/{path}")].map(|name| terminal_line(&name));
+    let diff = TextDiff::from_lines(&*before, &*after).unified_diff().header(&old_name, &new_name).to_string();
     diff.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\r' | '\t'), "\u{fffd}")
 }
 

@@ -1,12 +1,43 @@
+use anstream::adapter::strip_str;
+
 /// One line with nothing that a terminal would act on.
 pub fn terminal_line(text: &str) -> String {
     let visible = |character: char| match character {
         '\n' | '\r' | '\t' => ' ',
-        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
-        _ if character.is_control() => char::REPLACEMENT_CHARACTER,
+        _ if steers_terminal(character) => char::REPLACEMENT_CHARACTER,
         _ => character,
     };
     text.chars().map(visible).collect()
+}
+
+fn steers_terminal(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Breaks up `::` at the start of a line and `##[` anywhere, which GitHub's runner takes for commands.
+pub fn without_workflow_commands(text: &str) -> String {
+    let defused = |line: &str| match strip_str(line).to_string().trim_start().starts_with("::") {
+        true => line.replacen(':', ": ", 1),
+        false => line.to_owned(),
+    };
+    text.split_inclusive(['\n', '\r']).map(defused).collect::<String>().replace("##[", "## [")
+}
+
+/// The same JSON value, with escapes for what a terminal or a CI log would act on.
+pub fn inert_json(json: String) -> String {
+    // Serializers escape the controls below a space. These bytes start the others.
+    let mut starts = memchr::memchr3_iter(0x7f, 0xc2, 0xe2, json.as_bytes());
+    if !starts.any(|at| json[at..].starts_with(steers_terminal)) && !json.contains("##[") {
+        return json;
+    }
+    let mut inert = String::with_capacity(json.len());
+    for character in json.chars() {
+        match character > ' ' && steers_terminal(character) || character == '[' && inert.ends_with("##") {
+            true => inert += &format!("\\u{:04x}", u32::from(character)),
+            false => inert.push(character),
+        }
+    }
+    inert
 }
 
 /// One line of Markdown that shows as it is written, also in a table cell.

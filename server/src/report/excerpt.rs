@@ -45,7 +45,8 @@ impl<'a> Excerpts<'a> {
         };
         let title = level.primary_title(terminal_line(&finding.message)).id(finding.rule.id);
         let underline = AnnotationKind::Primary.span(span.start - shown.start..span.end.min(shown.end) - shown.start);
-        let snippet = Snippet::source(&masked[shown])
+        // The renderer replaces the other control characters. The stand-in has as many bytes, so the underline holds.
+        let snippet = Snippet::source(masked[shown].replace(|c| ('\u{80}'..='\u{9f}').contains(&c), "¿"))
             .line_start(row + 1)
             .fold(false)
             .annotation(underline.label((!note.is_empty()).then_some(note)));

@@ -1,4 +1,4 @@
-//! Turns results into text, Markdown, JSON and HTML. Whatever comes from a skill stays text in each.
+//! Turns results into text, Markdown, JSON, SARIF and HTML. Whatever comes from a skill stays text in each.
 
 mod chart;
 pub mod check;
@@ -8,14 +8,17 @@ mod escape;
 pub mod evals;
 mod excerpt;
 pub mod explain;
+pub mod github;
 pub mod hover;
+pub mod overview;
 mod page;
 pub mod preview;
 pub mod rating;
+pub mod sarif;
 pub mod scorecards;
 
 pub use diff::unified_diff;
-pub use escape::{markdown_text, terminal_line};
+pub use escape::{inert_json, markdown_text, terminal_line, without_workflow_commands};
 pub use page::Page;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]

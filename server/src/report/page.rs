@@ -7,6 +7,7 @@ use askama::Template;
 
 use super::chart::Chart;
 use super::escape::code_parts;
+use super::overview::{NONE, Ranking};
 use super::{markdown_text, terminal_line};
 use crate::syntax::secrets;
 
@@ -30,6 +31,9 @@ pub(super) enum Block {
     /// Already styled for a terminal.
     Styled(String),
     Chart(Chart),
+    Ranking(Ranking),
+    /// Where a ranking's link leads, in HTML.
+    ReportStart(usize),
 }
 
 impl Page {
@@ -44,6 +48,12 @@ impl Page {
             _ => format!("{} skills", pages.len()),
         };
         Self { title, blocks: pages.into_iter().flat_map(|page| page.blocks).collect() }
+    }
+
+    /// As one of the reports that a ranking links to.
+    pub(super) fn numbered(mut self, number: usize) -> Self {
+        self.blocks.insert(0, Block::ReportStart(number));
+        self
     }
 
     pub(super) fn push(&mut self, block: Block) {
@@ -77,7 +87,8 @@ impl Page {
             Block::Table(rows) => aligned(rows),
             Block::Code(code) => lines(&mut code.lines(), "    "),
             Block::Styled(text) => text.trim_end().to_owned(),
-            Block::Chart(_) => String::new(),
+            Block::Ranking(ranking) => aligned(&ranking.table()),
+            Block::Chart(_) | Block::ReportStart(_) => String::new(),
         })
     }
 
@@ -91,13 +102,17 @@ impl Page {
             Block::Table(rows) => markdown_table(rows),
             Block::Code(code) => fenced(code),
             Block::Styled(text) => fenced(&strip_str(text).to_string()),
-            Block::Chart(_) => String::new(),
+            Block::Ranking(ranking) => markdown_table(&ranking.table()),
+            Block::Chart(_) | Block::ReportStart(_) => String::new(),
         })
     }
 
     pub fn html(&self) -> String {
         // Writing to a string cannot fail.
-        secrets::masked(&self.render().unwrap_or_default()).into_owned() + "\n"
+        let html = self.render().unwrap_or_default();
+        // The page may be printed on a terminal.
+        let is_unsafe = |c: char| c.is_control() && !matches!(c, '\n' | '\r' | '\t');
+        secrets::masked(&html).replace(is_unsafe, "\u{fffd}") + "\n"
     }
 
     fn rendered(&self, render: impl Fn(&Block) -> String) -> String {
@@ -136,7 +151,9 @@ fn fenced(code: &str) -> String {
 /// Text in the first column and wherever it is not a number goes left, and numbers go right.
 fn aligned(rows: &[Vec<String>]) -> String {
     let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let is_numeric = |column: usize| rows[1..].iter().all(|row| row[column].starts_with(|c: char| c.is_ascii_digit()));
+    let is_figure =
+        |cell: &str| cell == NONE || cell.starts_with(|c: char| c.is_ascii_digit()) && !cell.ends_with(".md");
+    let is_numeric = |column: usize| rows[1..].iter().all(|row| is_figure(&row[column]));
     let columns: Vec<_> = (0..rows[0].len()).map(|column| (width(column), is_numeric(column))).collect();
     let lines = rows.iter().map(|row| {
         let mut line = String::new();

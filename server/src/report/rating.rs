@@ -9,7 +9,7 @@ use super::check::{FindingJson, SkillJson};
 use super::diff::changed_lines;
 use super::excerpt::Excerpts;
 use super::page::Block;
-use crate::rules::{Category, Effect, Finding, Fix, FixLevel, Priority};
+use crate::rules::{Category, Effect, Finding, Fix, FixLevel, Hidden, Priority};
 use crate::scoring::{self, Analysis, Grade, Score};
 use crate::skill::body::sections::SkillType;
 use crate::skill::{FileChange, Skill};
@@ -54,6 +54,9 @@ fn page_with(analysis: &Analysis, path: &str, add_finding: impl Fn(&mut Page, &F
             score.total(),
             SkillType::of(skill).name()
         ));
+        if !analysis.hidden.is_empty() {
+            page.paragraph(format!("The grade counts {}, listed below.", analysis.hidden_counts()));
+        }
         page.heading(2, "Category scores");
         let row = |category: Category| {
             vec![
@@ -84,11 +87,24 @@ fn page_with(analysis: &Analysis, path: &str, add_finding: impl Fn(&mut Page, &F
         );
         findings.iter().for_each(|finding| add_finding(&mut page, finding));
     }
+    add_hidden(&mut page, analysis);
     if let Some(projected) = analysis.projected_score() {
         page.heading(2, format!("Estimated grade after P0+P1: {projected}"));
     }
     page.push(Block::Code(analysis.summary()));
     page
+}
+
+fn add_hidden(page: &mut Page, analysis: &Analysis) {
+    let row = |Hidden { finding, by }: &Hidden| {
+        let line = analysis.skill.source.position(finding.span.start).line;
+        let costs = Some(costs(analysis, finding)).filter(|costs| !costs.is_empty());
+        [line.to_string(), finding.rule.id.to_owned(), by.describe().to_owned(), costs.unwrap_or("none".to_owned())]
+    };
+    if !analysis.hidden.is_empty() {
+        page.heading(2, "Hidden findings");
+        page.table(["Line", "Rule", "Why hidden", "Points lost"], analysis.hidden.iter().map(row));
+    }
 }
 
 /// "Description quality: −20, capped at 70".

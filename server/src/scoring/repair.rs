@@ -21,11 +21,20 @@ pub struct Repaired {
 
 /// Applies every fix up to a level, a rule at a time, until nothing changes.
 pub fn repair(analysis: Analysis, level: FixLevel) -> Repaired {
+    repair_with(analysis, level, &|_| true)
+}
+
+/// As [`repair`], for a caller that can save no other file.
+pub fn repair_own_text(analysis: Analysis, level: FixLevel) -> Repaired {
+    repair_with(analysis, level, &|fix| fix.file_changes.is_empty())
+}
+
+fn repair_with(analysis: Analysis, level: FixLevel, is_possible: &dyn Fn(&Fix) -> bool) -> Repaired {
     let mut repaired = Repaired { analysis, files: BTreeMap::new(), fix_count: 0 };
     for _ in 0..MAX_ROUNDS {
         let before = repaired.fix_count;
         for rule in RULES.iter().filter(|rule| rule.fix <= level) {
-            repaired.mend(rule, level);
+            repaired.mend(rule, |fix| fix.level <= level && is_possible(fix));
         }
         if repaired.fix_count == before {
             break;
@@ -35,10 +44,10 @@ pub fn repair(analysis: Analysis, level: FixLevel) -> Repaired {
 }
 
 impl Repaired {
-    fn mend(&mut self, rule: &Rule, level: FixLevel) {
+    fn mend(&mut self, rule: &Rule, is_wanted: impl Fn(&Fix) -> bool) {
         let findings = self.analysis.findings.iter().filter(|finding| finding.rule.id == rule.id);
         let first_fixes = findings.filter_map(|finding| finding.fixes(&self.analysis.skill).into_iter().next());
-        let (batch, count) = combined(first_fixes.filter(|fix| fix.level <= level));
+        let (batch, count) = combined(first_fixes.filter(is_wanted));
         if count == 0 {
             return;
         }

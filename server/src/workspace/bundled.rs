@@ -47,3 +47,24 @@ impl Files for Folder {
         Path::new(path).is_relative() && self.0.join(path).exists()
     }
 }
+
+/// Of a skill whose folder is not known. No link can then be called dead.
+pub(super) fn unknown() -> Bundle {
+    Bundle::new(Vec::new(), Arc::new(Unknown))
+}
+
+struct Unknown;
+
+impl Files for Unknown {
+    fn read(&self, _: &str) -> Option<String> {
+        None
+    }
+
+    fn size(&self, _: &str) -> u64 {
+        0
+    }
+
+    fn exists(&self, _: &str) -> bool {
+        true
+    }
+}

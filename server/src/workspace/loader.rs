@@ -12,6 +12,7 @@ use super::settings::{Honoured, SettingsFiles};
 use super::{absolute, bundled, libraries, locate};
 use crate::agents::Target;
 use crate::skill::{Kind, Library, Location, Settings, Skill, Surroundings};
+use crate::syntax::frontmatter::Frontmatter;
 
 /// Reads each skills root and each configuration once, however many of its skills are loaded.
 #[derive(Default)]
@@ -55,6 +56,17 @@ impl Loader {
     pub fn load(&self, location: Location) -> Result<Skill> {
         let text = read_located(&location)?;
         Ok(Skill::parse(text, self.surroundings(location))?)
+    }
+
+    /// Text that lies nowhere is taken to be in a folder of the right name, with no siblings and every file it links to.
+    pub fn parse_unplaced(&self, text: String) -> Result<Skill> {
+        let frontmatter = Frontmatter::parse(&text)?;
+        let name = frontmatter.text("name").filter(|name| Path::new(name).file_name() == Some(name.as_ref()));
+        let root = absolute(Path::new("."));
+        let location = Location::new(root.join(name.unwrap_or("skill")).join("SKILL.md"), Kind::Skill, root);
+        let (settings, targets) = self.settings(&location);
+        let (bundle, library) = (bundled::unknown(), Arc::new(Library::new(Vec::new(), Vec::new())));
+        Ok(Skill::parse(text, Arc::new(Surroundings { location, bundle, library, targets, settings }))?)
     }
 
     pub fn surroundings(&self, location: Location) -> Arc<Surroundings> {

@@ -18,4 +18,4 @@ pub use loader::{Loader, load_skill};
 pub use locate::{absolute, is_claimed, locate};
 pub use settings::{BASELINE_FILE, CONFIGURATION_FILE, Honoured, write_baseline};
 pub use states::{Snapshot, pair_of_states, revisions};
-pub use text::{encoding_fault, read, replace, write};
+pub use text::{encoding_fault, read, read_stream, replace, replace_all, write};

@@ -28,8 +28,17 @@ fn read_with(path: &Path, metadata: &fs::Metadata) -> Result<String> {
     // Opening a pipe would wait for ever.
     ensure!(metadata.is_file(), "it is not a regular file");
     ensure!(metadata.len() <= MAX_FILE_BYTES as u64, LimitExceeded::FileSize);
-    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-    File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    read_into(Vec::with_capacity(metadata.len() as usize + 1), File::open(path)?)
+}
+
+/// Under the same limits as a file.
+pub fn read_stream(stream: impl Read) -> Result<String> {
+    read_into(Vec::new(), stream)
+}
+
+fn read_into(mut bytes: Vec<u8>, stream: impl Read) -> Result<String> {
+    stream.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() <= MAX_FILE_BYTES, LimitExceeded::FileSize);
     String::from_utf8(bytes).map_err(|error| {
         let line = error.as_bytes()[..error.utf8_error().valid_up_to()].split(|byte| *byte == b'\n').count();
         NotUtf8 { line }.into()
@@ -53,10 +62,7 @@ pub fn encoding_fault(path: &Path, buffer_start: Option<char>) -> Option<&'stati
 pub fn write(path: &Path, text: &str) -> Result<()> {
     let write = || -> Result<()> {
         let target = dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        ensure!(
-            !fs::metadata(&target).is_ok_and(|metadata| metadata.permissions().readonly()),
-            "the file is read-only"
-        );
+        ensure_writable(&target)?;
         fs::create_dir_all(target.parent().unwrap_or(Path::new(".")))?;
         let mut file = AtomicWriteFile::open(&target)?;
         file.write_all(text.as_bytes())?;
@@ -67,13 +73,37 @@ pub fn write(path: &Path, text: &str) -> Result<()> {
 
 /// Writes only if the file still holds what it held when it was read, or is still absent.
 pub fn replace(path: &Path, before: Option<&str>, after: &str) -> Result<()> {
+    if needs_replacing(path, before, after)? { write(path, after) } else { Ok(()) }
+}
+
+/// Replaces files in a folder, each given by its name, old text and new text. If one is seen to have changed or to be
+/// read-only, none is written.
+pub fn replace_all(folder: &Path, changes: &[(&str, Option<&str>, &str)]) -> Result<()> {
+    let mut needed = Vec::new();
+    for (name, before, after) in changes {
+        let path = folder.join(name);
+        if needs_replacing(&path, *before, after)? {
+            ensure_writable(&path).with_context(|| format!("cannot write {name}"))?;
+            needed.push((path, after));
+        }
+    }
+    needed.into_iter().try_for_each(|(path, after)| write(&path, after))
+}
+
+fn needs_replacing(path: &Path, before: Option<&str>, after: &str) -> Result<bool> {
     let current = match fs::read(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => None,
-        other => Some(other?),
+        other => Some(other.with_context(|| format!("cannot write {}", path.display()))?),
     };
     match current.as_deref() {
-        Some(current) if current == after.as_bytes() => Ok(()),
-        current if current == before.map(str::as_bytes) => write(path, after),
-        _ => bail!("{} changed while it was being checked, so it was left alone", path.display()),
+        Some(current) if current == after.as_bytes() => Ok(false),
+        current if current == before.map(str::as_bytes) => Ok(true),
+        Some(_) => bail!("{} changed while it was being checked, so it was left alone", path.display()),
+        None => bail!("{} was deleted while it was being checked, so it was not written", path.display()),
     }
+}
+
+fn ensure_writable(path: &Path) -> Result<()> {
+    ensure!(!fs::metadata(path).is_ok_and(|metadata| metadata.permissions().readonly()), "the file is read-only");
+    Ok(())
 }

@@ -76,6 +76,12 @@ impl Member {
         (is_closed && text.starts_with(&self.head)).then(|| Arc::clone(&self.frontmatter))
     }
 
+    /// Whether siblings cannot tell the two apart.
+    pub fn is_listed_like(&self, other: &Self) -> bool {
+        (&self.name, &self.description, &self.when_to_use) == (&other.name, &other.description, &other.when_to_use)
+            && (self.is_manual_only, self.has_paths) == (other.is_manual_only, other.has_paths)
+    }
+
     /// The entry that an agent would list once any fault in the frontmatter is mended.
     pub fn listing(&self, agent: Target) -> Option<Listing> {
         let is_claude = matches!(agent, Target::ClaudeCode | Target::ClaudeCode20);

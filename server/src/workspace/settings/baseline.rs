@@ -29,14 +29,14 @@ struct Versioned {
 }
 
 /// Replaces what a baseline holds for these files. Other files keep their entries for as long as they exist.
-pub fn write_baseline(path: &Path, checked: Vec<(&Path, Vec<Fingerprint>)>) -> Result<()> {
+pub fn write_baseline(path: &Path, checked: Vec<(PathBuf, Vec<Fingerprint>)>) -> Result<()> {
     let empty = || Baseline { folder: path.parent().unwrap_or(path).to_owned(), ..Baseline::default() };
     let mut baseline = if path.symlink_metadata().is_ok() { Baseline::read(path)? } else { empty() };
     baseline.files.retain(|file, _| baseline.folder.join(file).exists());
     for (file, mut fingerprints) in checked {
         // Not in file order, so that moving a paragraph changes nothing here.
         fingerprints.sort_unstable();
-        baseline.files.insert(baseline.key(file), fingerprints);
+        baseline.files.insert(baseline.key(&file), fingerprints);
     }
     let entries = baseline.files.into_iter().filter(|(_, fingerprints)| !fingerprints.is_empty());
     let files: serde_json::Map<_, _> =
