@@ -2,6 +2,7 @@
 
 mod fixes;
 mod gaming;
+mod hiding;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -32,6 +33,7 @@ fn main() -> ExitCode {
         (format!("{} fixes break a promise, in LF and CRLF", broken.len()), broken.is_empty()),
     ];
     checks.extend(gaming::checks(&skills));
+    checks.extend(hiding::checks(&skills));
     for (figure, holds) in &checks {
         println!("{} {figure}", if *holds { "ok    " } else { "FAILED" });
     }

@@ -13,9 +13,10 @@ mod outline;
 mod references;
 mod selection;
 mod starter;
+mod suppress;
 mod symbols;
 
-pub use actions::{Action, fix_all, quick_fixes};
+pub use actions::{Action, fix_all, quick_fixes, suppressions};
 pub use buffer::Buffer;
 pub use clues::{Clues, clues};
 pub use completion::{Completion, CompletionKind, completions};

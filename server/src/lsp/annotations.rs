@@ -24,7 +24,8 @@ pub(super) fn lenses(session: &Session, document: &Document, skill: Skill) -> Op
     };
     let grade = match analysis.score()? {
         _ if skill.text().trim().is_empty() => return None,
-        score => format!("Grade {score}"),
+        score if analysis.hidden.is_empty() => format!("Grade {score}"),
+        score => format!("Grade {score}, with {} hidden", analysis.hidden.len()),
     };
     let mut lenses =
         vec![lens(grade, RATE_SKILL, json!({})), lens("What agents see".to_owned(), PREVIEW_SKILL, json!({}))];

@@ -36,8 +36,8 @@ pub(super) fn at(session: &Session, document: &Document, parameters: &CodeAction
     let range = setup.encoding.span(document.buffer.rope(), parameters.range);
     let mut actions = Vec::new();
     if is_wanted(&CodeActionKind::QUICKFIX) {
-        let fixes = ide::quick_fixes(&analysis, range);
-        actions.extend(fixes.into_iter().map(|action| quick_fix(setup, document, &analysis.skill, action)));
+        let fixes = ide::quick_fixes(&analysis, range).into_iter().chain(ide::suppressions(&analysis, range));
+        actions.extend(fixes.map(|action| quick_fix(setup, document, &analysis.skill, action)));
     }
     if is_wanted(&CodeActionKind::REFACTOR_REWRITE) {
         let offered = evals::on_description(session, &document.uri, &analysis.skill, range);

@@ -10,7 +10,7 @@ pub mod scorecards;
 mod strengths;
 
 pub use analysis::{Analysis, HiddenCounts};
-pub use repair::{Repaired, repair};
+pub use repair::{Repaired, repair, repair_own_text};
 pub use rubric::Score;
 pub use strengths::{notes, strengths};
 
