@@ -60,6 +60,15 @@ fn house_keys_and_targets_are_read_and_the_flag_overrides_targets() {
 }
 
 #[test]
+fn a_misspelt_required_key_earns_nothing_as_a_house_key() {
+    for (key, misspelt) in [("name:", "Name:"), ("description:", "Description:")] {
+        let project = configured(&REPAIRED.replacen(key, misspelt, 1), "house-keys = [\"Name\", \"Description\"]");
+        let score = |arguments| project.json(arguments)["skills"][0]["score"].as_u64();
+        assert!(score("check") <= score("check --isolated") && project.run("check").status == 1, "{key}");
+    }
+}
+
+#[test]
 fn hiding_findings_does_not_pass_a_minimum_grade() {
     let project = configured(FLAWED, "min-grade = \"B\"\nrules.all = \"off\"");
     let run = project.run("check");
@@ -77,7 +86,8 @@ fn an_excluded_file_is_not_read_or_fixed() {
     let project = configured(REPAIRED, "exclude = [\"vendor/*\", \"!vendor/ours\"]");
     project.write("vendor/latin/SKILL.md", b"caf\xe9");
     project.write("vendor/theirs/SKILL.md", FLAWED);
-    assert_eq!(project.run("check --fix").status, 0);
+    let run = project.run("check --fix");
+    assert!(run.status == 0 && run.stdout.ends_with("skill-lsp.toml excludes 2 files.\n"), "{}", run.stdout);
     assert_eq!(project.read("vendor/theirs/SKILL.md"), FLAWED);
     let (named, folder) = (project.run("check vendor/theirs/SKILL.md"), project.run("check vendor"));
     assert_eq!([named.status, folder.status], [0, 2]);
@@ -128,7 +138,7 @@ fn a_mistake_is_told_once_with_its_place_and_nothing_is_fixed() {
         error: skill-lsp.toml:3:3: bad pattern `skills/[a`: unclosed character class; missing ']'
         error: skill-lsp.toml:1:12: bad pattern `skills\old`: separate folders with `/`, on Windows too
         error: skill-lsp.toml:1:12: bad pattern `../a`: it leads out of this file's folder
-        error: skill-lsp.toml:1:11: invalid type: string "a", expected a sequence
+        error: skill-lsp.toml:1:11: invalid type: string "a", expected a list in `[…]`
         error: skill-lsp.toml:2:11: the format is version 2, and this skill-lsp reads version 1: upgrade skill-lsp
         error: skill-lsp.toml:1:12: unknown value `claudecode`; did you mean `claude-code`?
         error: skill-lsp.toml:1:11: `targets` is empty: name a target, or remove the key

@@ -41,7 +41,7 @@ pub(super) struct Batch<T> {
 pub(super) struct Pass<T> {
     pub results: Vec<T>,
     pub errors: Vec<anyhow::Error>,
-    excluded: usize,
+    pub excluded: usize,
 }
 
 /// The job gets each analysis with its path from the working folder.

@@ -11,7 +11,7 @@ use crate::report::{self, github, sarif};
 use crate::scoring::{Analysis, HiddenCounts};
 use crate::skill::SettingsFault;
 use crate::syntax::prose::counted;
-use crate::workspace;
+use crate::workspace::{self, CONFIGURATION_FILE};
 
 /// One skill's part.
 #[derive(Default)]
@@ -38,7 +38,7 @@ pub(super) fn report(arguments: &Arguments, pass: &Pass<Outcome>) -> String {
     let texts = outcomes.iter().map(|outcome| outcome.rendered.text.as_str());
     match arguments.format {
         Format::Text if arguments.diff => for_log(outcomes.iter().map(|outcome| outcome.fixed.diff.as_str()).collect()),
-        Format::Text => for_log(texts.collect::<String>() + &summary(arguments, outcomes)),
+        Format::Text => for_log(texts.collect::<String>() + &summary(arguments, pass)),
         Format::Json => batch::skills_json(texts),
         Format::Sarif => sarif::log(outcomes.iter().filter_map(|it| it.rendered.sarif.as_ref()), &pass.errors),
         Format::Github => {
@@ -46,7 +46,7 @@ pub(super) fn report(arguments: &Arguments, pass: &Pass<Outcome>) -> String {
                 Some(fault) => github::fault(fault, &from_checkout(&fault.path)),
                 None => github::failure(error),
             });
-            errors.collect::<String>() + &texts.collect::<String>() + &summary(arguments, outcomes)
+            errors.collect::<String>() + &texts.collect::<String>() + &summary(arguments, pass)
         }
     }
 }
@@ -58,7 +58,8 @@ fn from_checkout(path: &Path) -> String {
     checkout.map_or_else(|| batch::shown(&path), |checkout| batch::relative(&path, checkout.as_ref()))
 }
 
-fn summary(arguments: &Arguments, outcomes: &[Outcome]) -> String {
+fn summary(arguments: &Arguments, pass: &Pass<Outcome>) -> String {
+    let outcomes = &pass.results[..];
     if outcomes.is_empty() {
         return String::new();
     }
@@ -73,17 +74,19 @@ fn summary(arguments: &Arguments, outcomes: &[Outcome]) -> String {
         false => format!("Checked {files}: {found}."),
     };
     let hidden: HiddenCounts = outcomes.iter().map(|outcome| outcome.hidden).sum();
-    summary += &match (&outcomes, hidden.total()) {
+    summary += &match (outcomes, hidden.total()) {
         ([Outcome { score: Some(score), .. }], 0) => format!(" Grade {score}.\n"),
         ([Outcome { score: Some(score), .. }], _) => format!(" Grade {score}, which counts {hidden}.\n"),
         (_, 0) => "\n".to_owned(),
         _ => format!(" There {} also {hidden}.\n", if hidden.total() == 1 { "is" } else { "are" }),
     };
-    match total(&|outcome| outcome.spare_entries) {
-        0 => summary,
-        spare => format!(
-            "{summary}The baseline holds {} no longer found. `check --write-baseline` brings it up to date.\n",
-            counted(spare, "finding")
-        ),
+    if pass.excluded > 0 {
+        summary += &format!("{CONFIGURATION_FILE} excludes {}.\n", counted(pass.excluded, "file"));
     }
+    let spare = total(&|outcome| outcome.spare_entries);
+    if spare > 0 {
+        let spare = counted(spare, "finding");
+        summary += &format!("The baseline holds {spare} no longer found. `check --write-baseline` updates it.\n");
+    }
+    summary
 }

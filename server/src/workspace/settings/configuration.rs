@@ -113,8 +113,14 @@ fn parsed<T: DeserializeOwned>(file: &SettingsFile<'_>) -> Result<T, SettingsFau
 
 /// serde's "unknown field `a`, expected one of `b`, `c`", in the file's own terms and with a suggestion.
 fn cause(error: &toml::de::Error) -> String {
-    let message = error.message().replacen("unknown field", "unknown key", 1);
-    let message = message.replacen("unknown variant", "unknown value", 1);
+    const TERMS: [(&str, &str); 4] = [
+        ("unknown field", "unknown key"),
+        ("unknown variant", "unknown value"),
+        ("expected a sequence", "expected a list in `[…]`"),
+        ("expected i64", "expected a whole number"),
+    ];
+    let message =
+        TERMS.iter().fold(error.message().to_owned(), |message, (theirs, ours)| message.replace(theirs, ours));
     let mut quoted = message.split('`').skip(1).step_by(2);
     let written = quoted.next().filter(|_| message.starts_with("unknown "));
     match written.and_then(|written| nearest(written, quoted)) {
