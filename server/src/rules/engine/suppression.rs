@@ -70,7 +70,7 @@ fn read(skill: &Skill, mark: usize) -> Option<Suppression> {
     let reach = match verb {
         "allow" if has_colon => Some(Reach::NextLine),
         "allow-file" if has_colon => Some(Reach::File),
-        _ if verb.split(['-', '_']).next().is_some_and(|stem| is_foreign_verb(stem)) => None,
+        _ if verb.split(['-', '_']).next().is_some_and(is_foreign_verb) => None,
         _ => return None,
     };
     let opening = Span::new(mark, Span::of(verb, text).end);

@@ -79,9 +79,8 @@ impl Configuration {
 
     /// `file` lies below the configuration's folder.
     pub fn apply(&self, file: &Path, settings: &mut Settings, targets: &mut Vec<Target>) {
-        let matches = |patterns: &Gitignore| patterns.matched_path_or_any_parents(file, false).is_ignore();
-        settings.is_excluded = matches(&self.exclude);
-        for layer in self.layers.iter().filter(|layer| layer.paths.as_ref().is_none_or(matches)) {
+        settings.is_excluded = matches(&self.exclude, file);
+        for layer in self.layers.iter().filter(|layer| layer.paths.as_ref().is_none_or(|paths| matches(paths, file))) {
             if let Some(own) = &layer.targets {
                 targets.clone_from(own);
             }
@@ -105,6 +104,10 @@ impl Layer {
             levels: rule_levels::read(file, &table.rules)?,
         })
     }
+}
+
+fn matches(patterns: &Gitignore, file: &Path) -> bool {
+    patterns.matched_path_or_any_parents(file, false).is_ignore()
 }
 
 fn parsed<T: DeserializeOwned>(file: &SettingsFile<'_>) -> Result<T, SettingsFault> {
