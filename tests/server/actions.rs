@@ -102,3 +102,23 @@ fn scorecards_and_compare_read_the_unsaved_buffer() {
     let comparison = client.command("compareSkill", json!([uri]))["result"].take();
     assert_eq!(comparison["json"]["summary"]["net_assessment"], "REGRESSED");
 }
+
+#[test]
+fn a_suppression_hides_its_finding_and_leaves_the_grade() {
+    let text = REPAIRED.replace("Writes", "I write");
+    let (project, mut client) = (Project::with_skill(&text), Client::start());
+    let uri = uri(&project, SKILL);
+    let range = client.open(&uri, &text)[0]["range"].take();
+    let rate = |client: &mut Client| client.command("rateSkill", json!([uri]))["result"].take();
+    let (actions, before) = (client.actions(&uri, &range, "quickfix"), rate(&mut client));
+    let allow = actions.iter().find(|action| action["title"].as_str().unwrap().starts_with("Allow")).unwrap();
+    client.change(&uri, 2, json!([{"text": applied(&text, &allow["edit"]["documentChanges"][0]["edits"])}]));
+    assert_eq!(codes(&client.diagnostics(&uri, json!(2))), [""; 0]);
+    assert_eq!(rate(&mut client)["json"]["skills"][0]["score"], before["json"]["skills"][0]["score"]);
+    for (command, options) in
+        [("rateSkill", json!({"scorecard": "darwin"})), ("compareSkill", json!({"againstStandard": true}))]
+    {
+        let report = client.command(command, json!([uri, options]))["result"]["markdown"].take();
+        assert!(report.as_str().unwrap().contains("1 hidden finding"), "{report}");
+    }
+}

@@ -145,7 +145,7 @@ fn finish(benchmark: &Benchmark, folder: &Path, format: Format) -> Result<ExitCo
 
 fn show(benchmark: &Benchmark, summary: &Summary, format: Format) -> Result<()> {
     match format {
-        Format::Json => print(&benchmark_json(benchmark, summary)),
+        Format::Json => super::print_report(benchmark_json(benchmark, summary), format),
         _ => print_page(&benchmark_page(benchmark, summary), format),
     }
 }

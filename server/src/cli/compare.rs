@@ -65,7 +65,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
 
 fn print(comparison: &Comparison, format: Format) -> Result<()> {
     match format {
-        Format::Json => super::print(&format!("{:#}\n", compare::json(comparison))),
+        Format::Json => super::print_json(&compare::json(comparison)),
         _ => super::print_page(&compare::page(comparison), format),
     }
 }

@@ -7,6 +7,7 @@ use clap::Args;
 use serde_json::json;
 
 use super::live::{INTERRUPTED, LimitArguments, ProbeArguments, run_job, share};
+use super::print_report;
 use super::{FINDINGS, print};
 use crate::evals::claude::{Installation, Stop};
 use crate::evals::set::{EvalSet, Query, find_eval_set};
@@ -50,7 +51,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         return run_live(arguments, &arguments.probes.add_competitors(subject), &queries);
     }
     let estimation = trigger::estimate(subject.original(), &queries)?;
-    print(&EvalReport::of_estimate(&estimation).to_format(arguments.format))?;
+    print_report(EvalReport::of_estimate(&estimation).to_format(arguments.format), arguments.format)?;
     Ok(gate(estimation.counts(), arguments.min_accuracy.unwrap_or(0.0)))
 }
 
@@ -70,7 +71,8 @@ fn run_live(arguments: &Arguments, subject: &Subject, queries: &[Query]) -> anyh
         let evaluation = trigger::evaluate(runner, subject, queries, &settings).await?;
         Ok((evaluation, runner.spending(), runner.stop()))
     })?;
-    print(&EvalReport::of_live(subject.name(), &evaluation, spending, stop.as_ref()).to_format(arguments.format))?;
+    let report = EvalReport::of_live(subject.name(), &evaluation, spending, stop.as_ref());
+    print_report(report.to_format(arguments.format), arguments.format)?;
     let results = evaluation.queries.iter();
     let unjudged = results.filter(|result| result.cells.iter().any(|cell| cell.is_triggered.is_none())).count();
     match stop {

@@ -2,6 +2,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 
+use crate::evals::judges::UNRELATED_JOBS;
 use crate::report::explain;
 use crate::rules;
 
@@ -12,7 +13,11 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let page = match arguments.rule.as_deref().map(|id| (id, rules::find(id))) {
+    let page = match arguments
+        .rule
+        .as_deref()
+        .map(|id| (id, rules::find(id).or((id == UNRELATED_JOBS.id).then_some(&UNRELATED_JOBS))))
+    {
         None => explain::index(),
         Some((_, Some(rule))) => explain::rule(rule),
         Some((id, None)) => {

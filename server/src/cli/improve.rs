@@ -111,7 +111,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
 
 fn finish(improvement: &Improvement, path: &str, format: Format) -> Result<ExitCode> {
     match format {
-        Format::Json => print(&format!("{:#}\n", improvement_json(improvement, path)))?,
+        Format::Json => super::print_json(&improvement_json(improvement, path))?,
         _ => print_page(&improvement_page(improvement, path), format)?,
     }
     match &improvement.ending {

@@ -24,7 +24,7 @@ use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 
-use crate::report::{Format, Page, terminal_line, without_workflow_commands};
+use crate::report::{Format, Page, inert_json, terminal_line, without_workflow_commands};
 use crate::syntax::secrets;
 
 /// A finding at or above `--fail-on`, or a failed gate.
@@ -123,11 +123,20 @@ fn unless_pipe_closed(written: io::Result<()>) -> Result<()> {
 }
 
 fn print_page(page: &Page, format: Format) -> Result<()> {
-    print(&for_log(match format {
-        Format::Markdown => page.markdown(),
-        Format::Html => page.html(),
-        Format::Text | Format::Json => page.text(),
-    }))
+    match format {
+        Format::Markdown => print_report(page.markdown(), format),
+        Format::Html => print_report(page.html(), format),
+        Format::Text | Format::Json => print_report(page.text(), Format::Text),
+    }
+}
+
+/// For anything that may hold a skill's or a model's text.
+fn print_report(text: String, format: Format) -> Result<()> {
+    print(&if format == Format::Json { inert_json(text) } else { for_log(text) })
+}
+
+fn print_json(json: &serde_json::Value) -> Result<()> {
+    print_report(format!("{json:#}\n"), Format::Json)
 }
 
 /// GitHub Actions obeys commands in whatever a step prints.

@@ -10,7 +10,7 @@ use clap::Args;
 
 use super::live::{Console, INTERRUPTED, LimitArguments, ProbeArguments, model_name, run_job, share};
 use super::optimize_files::{FileArguments, Files};
-use super::{note, print};
+use super::{note, print_json, print_report};
 use crate::evals::claude::{Installation, Stop};
 use crate::evals::optimizer::{Ending, MAX_ITERATIONS, Optimization, OptimizerSettings, Plan, optimize};
 use crate::evals::set::{EvalSet, find_eval_set};
@@ -81,7 +81,7 @@ fn try_run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let installation = Installation::find(None)?;
     if arguments.probes.dry_run {
         note(&plan_line(&plan));
-        print(&format!("{:#}\n", plan_json(subject.name(), &plan)))?;
+        print_json(&plan_json(subject.name(), &plan))?;
         return Ok(ExitCode::SUCCESS);
     }
     let mut files = Files::create(&arguments.files)?;
@@ -115,12 +115,13 @@ fn try_run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     for outcome in [files.finish(&json)].into_iter().chain(written) {
         note(&outcome.unwrap_or_else(|error| format!("warning: {error:#}")));
     }
-    print(&match arguments.format {
+    let shown = match arguments.format {
         Format::Json => json,
         Format::Text => report.text(),
         Format::Markdown => report.markdown(),
         Format::Html => report.to_string(),
-    })?;
+    };
+    print_report(shown, arguments.format)?;
     Ok(ExitCode::from(if is_cancelled { INTERRUPTED } else { 0 }))
 }
 

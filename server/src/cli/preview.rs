@@ -4,7 +4,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use crate::agents::Target;
-use crate::report::{Format, inert_json, preview};
+use crate::report::{Format, preview};
 use crate::workspace;
 
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
     let skill = workspace::load_skill(&arguments.skill)?;
     let targets = if arguments.targets.is_empty() { &preview::default_targets(&skill) } else { &arguments.targets };
     match arguments.format {
-        Format::Json => super::print(&inert_json(format!("{:#}\n", preview::json(&skill, targets))))?,
+        Format::Json => super::print_json(&preview::json(&skill, targets))?,
         format => super::print_page(&preview::page(&skill, targets), format)?,
     }
     Ok(ExitCode::SUCCESS)

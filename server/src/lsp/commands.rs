@@ -94,7 +94,7 @@ async fn with_analysis(
 
 fn rate(analysis: &Analysis, path: &str, kind: ScorecardKind) -> Value {
     let (page, json) = match Scorecard::new(kind, analysis) {
-        Some(card) => (scorecards::page(&card, &analysis.skill, path), scorecards::json(&card, &analysis.skill, path)),
+        Some(card) => (scorecards::page(&card, analysis, path), scorecards::json(&card, &analysis.skill, path)),
         None => (rating::page(analysis, path), json!(rating::json(analysis, path))),
     };
     page_report(&page, json!({"skills": [json]}))

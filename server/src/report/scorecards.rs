@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::Page;
 use super::chart::{Bar, Chart};
 use super::page::Block;
+use crate::scoring::Analysis;
 use crate::scoring::scorecards::neutrality::Neutrality;
 use crate::scoring::scorecards::supascore::Publish;
 use crate::scoring::scorecards::{Effect, Item, Outcome, Scorecard, Totals, criteria, darwin, supascore};
@@ -14,15 +15,18 @@ use crate::syntax::{prose, secrets};
 /// A page shows this much of an item's evidence, and JSON all of it.
 const EVIDENCE_SHOWN: usize = 5;
 
-pub fn page(scorecard: &Scorecard, skill: &Skill, path: &str) -> Page {
+pub fn page(scorecard: &Scorecard, analysis: &Analysis, path: &str) -> Page {
     let totals = scorecard.totals();
     let title = match totals {
         Totals::Darwin(_) => "Nine dimensions",
         Totals::Criteria(_) => "Ten criteria",
         Totals::Supascore(_) => "SupaScore",
     };
-    let mut page = Page::new(format!("{title}: {}", prose::excerpt(skill.name())));
+    let mut page = Page::new(format!("{title}: {}", prose::excerpt(analysis.skill.name())));
     page.paragraph(format!("{} File: {path}", summary(&totals)));
+    if !analysis.hidden.is_empty() {
+        page.paragraph(format!("The scores count {}.", analysis.hidden_counts()));
+    }
     page.push(Block::Chart(chart(scorecard, &totals)));
     if let Some(neutrality) = &scorecard.neutrality {
         add_neutrality(&mut page, neutrality);

@@ -44,12 +44,18 @@ pub(super) fn check(original: &str, old: &Scored, new: &Scored) -> Result<()> {
         _ => {}
     }
     let mut allowed: FxHashMap<&str, usize> = FxHashMap::default();
-    for finding in old.state.analysis.findings.iter().filter(|finding| finding.severity() <= Severity::Warning) {
+    for finding in old.state.analysis.all_findings().filter(|finding| finding.impact.severity() <= Severity::Warning) {
         *allowed.entry(finding.rule.id).or_default() += 1;
     }
-    for finding in new.state.analysis.findings.iter().filter(|finding| finding.severity() <= Severity::Warning) {
+    for finding in new.state.analysis.all_findings().filter(|finding| finding.impact.severity() <= Severity::Warning) {
         let left = allowed.entry(finding.rule.id).or_default();
-        ensure!(*left > 0, "it brings a new {} ({}): {}", finding.severity().name(), finding.rule.id, finding.message);
+        ensure!(
+            *left > 0,
+            "it brings a new {} ({}): {}",
+            finding.impact.severity().name(),
+            finding.rule.id,
+            finding.message
+        );
         *left -= 1;
     }
     Ok(())
@@ -100,7 +106,7 @@ fn listed_tools(skill: &Skill) -> Option<FxHashSet<&str>> {
 }
 
 fn frontmatter_fault(scored: &Scored) -> Option<&str> {
-    let mut findings = scored.state.analysis.findings.iter();
+    let mut findings = scored.state.analysis.all_findings();
     let fence = findings
         .find(|finding| ["missing-frontmatter", "malformed-fence", "displaced-frontmatter"].contains(&finding.rule.id));
     let yaml = scored.skill().source.frontmatter.error.as_ref().map(|error| &*error.message);

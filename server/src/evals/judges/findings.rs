@@ -30,16 +30,16 @@ Answer with one JSON object and nothing else. `note` is one short sentence:
 {\"findings\": [{\"kind\": \"…\", \"line\": 12, \"quote\": \"…\", \"note\": \"…\", \"words\": [\"…\", \"…\"]}]}";
 
 /// Not in the rule table, since no file settles it.
-static UNRELATED_JOBS: Rule = Rule {
+pub static UNRELATED_JOBS: Rule = Rule {
     id: "unrelated-jobs",
     summary: "One skill does unrelated jobs.",
-    reason: "Each use loads the other job's text too. It costs 20 points of anti-pattern avoidance.",
+    reason: "Each use loads the other job's text too. It costs 20 points of anti-pattern avoidance. Only `rate --judge` finds it.",
     basis: Basis::Rubric,
     impact: Impact::Costly,
     fix: FixLevel::Template,
     scope: Scope::Skills,
-    bad: "",
-    good: "",
+    bad: "description: Converts recipe units, and runs the monthly payroll.",
+    good: "description: Converts recipe units, and scales a batch.",
     check: Check::Skill(|_, _| {}),
 };
 

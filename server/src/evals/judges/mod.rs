@@ -12,6 +12,7 @@ mod panel;
 use anyhow::Result;
 
 pub(super) use dossier::Dossier;
+pub use findings::UNRELATED_JOBS;
 pub(super) use items::judge_dossier;
 pub use pair::Deltas;
 pub(super) use pair::{MOST_PAIR_CALLS, judge_pair};

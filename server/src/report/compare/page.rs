@@ -65,7 +65,9 @@ fn add_summary(page: &mut Page, comparison: &Comparison) {
     let grade = |state: Option<&State>| {
         let score = state.and_then(|state| state.analysis.score());
         score.map_or((100, "A (100)".to_owned()), |score| {
-            (i64::from(score.total()), format!("{:?} ({})", score.grade(), score.total()))
+            let hidden = state.map(|state| state.analysis.hidden_counts()).filter(|hidden| hidden.total() > 0);
+            let hidden = hidden.map(|hidden| format!(", counting {hidden}")).unwrap_or_default();
+            (i64::from(score.total()), format!("{score}{hidden}"))
         })
     };
     let counted =

@@ -10,7 +10,7 @@ use crate::syntax::secrets;
 
 pub fn review_page(review: &Review, path: &str, format: Format) -> Page {
     let mut page = match &review.scorecard {
-        Some(scorecard) => scorecards::page(scorecard, &review.analysis.skill, path),
+        Some(scorecard) => scorecards::page(scorecard, &review.analysis, path),
         None if format == Format::Text => rating::terminal_page(&review.analysis, path),
         None => rating::page(&review.analysis, path),
     };
