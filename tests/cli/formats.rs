@@ -122,6 +122,20 @@ fn a_skills_text_is_no_command_escape_or_markup_in_any_output() {
         }
         assert!(!arguments.contains("html") || !output.contains("<img"));
     }
+    project.write("one/SKILL.md", format!("{named}{hostile}"));
+    for command in ["preview one", "eval one --query ##[error]forged", "compare one --against-standard", "improve one"]
+    {
+        for format in ["text", "markdown", "json", "html"] {
+            let output = in_actions(&project, ".", &format!("{command} --format {format}"));
+            let is_command = |line: &str| line.trim_start().starts_with("::") || line.contains("##[");
+            assert!(
+                !output.starts_with("error:") && !output.contains(['\x1b', '\u{9b}']),
+                "{command} {format}: {output}"
+            );
+            assert!(!output.split(['\n', '\r']).any(is_command), "{command} {format}");
+            assert!(format != "html" || !output.contains("<img"), "{command}");
+        }
+    }
     let output = in_actions(&project, ".", "check --format json");
     let name = &serde_json::from_str::<Value>(&output).unwrap()["skills"][0]["name"];
     assert_eq!(*name, json!("=1+1 <img src=x>\n::error::forged ##[error] \u{9b}"));
