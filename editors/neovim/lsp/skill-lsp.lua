@@ -7,11 +7,20 @@ return {
       on_dir(vim.fs.root(buffer, ".git"))
     end
   end,
-  init_options = { allowLive = true },
   handlers = {
     ["skill-lsp/report"] = function(_, report)
       -- A job ends while the user is typing, so its report leaves the cursor alone.
       require("skill-lsp.report").show(report, { focus = false })
+    end,
+    ["skill-lsp/grade"] = function(_, grade, context)
+      require("skill-lsp.status").set_grade(grade)
+      require("skill-lsp.skills").refresh(context.client_id)
+    end,
+    ["skill-lsp/skillsChanged"] = function(_, _, context)
+      require("skill-lsp.skills").refresh(context.client_id)
+    end,
+    ["window/showMessageRequest"] = function(_, question)
+      return require("skill-lsp.questions").ask(question)
     end,
   },
 }

@@ -24,20 +24,18 @@ vim.api.nvim_create_autocmd("FileType", {
   end,
 })
 
--- An autocommand, because a user's own `on_attach` would replace ours.
-vim.api.nvim_create_autocmd({ "LspAttach", "LspDetach" }, {
-  group = group,
-  callback = function(event)
-    local client = vim.lsp.get_client_by_id(event.data.client_id)
-    if not client or client.name ~= "skill-lsp" then
-      return
-    elseif event.event == "LspAttach" then
-      require("skill-lsp.user_command").create(event.buf)
-    else
-      require("skill-lsp.user_command").delete(event.buf)
-    end
-  end,
-})
+-- Autocommands, because a user's own `on_attach` would replace ours.
+for name, handler in pairs({ LspAttach = "attach", LspDetach = "detach", LspProgress = "progress" }) do
+  vim.api.nvim_create_autocmd(name, {
+    group = group,
+    callback = function(event)
+      local client = vim.lsp.get_client_by_id(event.data.client_id)
+      if client and client.name == "skill-lsp" then
+        require("skill-lsp.events")[handler](client, event)
+      end
+    end,
+  })
+end
 
 for name, handler in pairs({ BufWritePre = "before_write", BufWritePost = "after_write" }) do
   vim.api.nvim_create_autocmd(name, {

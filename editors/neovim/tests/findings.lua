@@ -43,14 +43,6 @@ return function(test)
     editor:wait_for_no_finding("broken-reference")
   end)
 
-  test("a quick fix renames skill.md", { file = "skills/spices/skill.md" }, function(editor)
-    editor:quick_fix("wrong-file-name")
-    assert_equal(vim.fn.readdir(editor.workspace .. "/skills/spices"), { "SKILL.md" })
-    assert_equal(editor:lua([[return vim.fn.expand("%:t")]]), "SKILL.md")
-    editor:command([[3substitute/Blends/I blend/]])
-    assert_equal(editor:wait_for_finding("first-person-description"), "I")
-  end)
-
   test("SKILL.MD is checked too", { file = "skills/wine/SKILL.MD" }, function(editor)
     assert_equal(editor:wait_for_finding("wrong-file-name"), "wine")
   end)
@@ -69,6 +61,26 @@ return function(test)
       editor:command("edit " .. path)
       assert_equal(editor:wait_for_finding("ungranted-tool"), "AskUserQuestion")
     end
+  end)
+
+  -- https://github.com/microsoft/vscode-copilot-release/issues/14131
+  test("allowed-tools is accepted, and its hover names the agents", { file = "skills/units/SKILL.md" }, function(editor)
+    editor:wait_for_finding("first-person-description")
+    editor:command([[3substitute/I convert\(.*\)/Converts\1\rallowed-tools: Read Grep/]])
+    editor:wait_for_no_finding("first-person-description")
+    assert_equal(editor:lua("return vim.diagnostic.get(0, { lnum = 3 })"), {})
+    editor:type("4G0K")
+    editor:wait_for("corner", "Claude Code")
+  end)
+
+  -- https://github.com/darkriszty/MarkdownTablePrettify-VSCodeExt/issues/118
+  -- https://github.com/herbertagosto/code-skill/issues/15
+  local retyped = { file = "layout.il", init = [[vim.filetype.add({ filename = { ["SKILL.md"] = "skill" } })]] }
+  test("the path decides, and not a file type named skill", retyped, function(editor)
+    assert_equal(editor:lua("return vim.bo.filetype"), "skill")
+    editor:command("split skills/units/SKILL.md")
+    assert_equal(editor:wait_for_finding("first-person-description"), "I")
+    assert_equal(editor:lua("return { vim.bo.filetype, #vim.lsp.get_clients({ bufnr = 1 }) }"), { "skill", 0 })
   end)
 
   test("eval sets are attached, and other files are not", { file = "notes/notes.md" }, function(editor)

@@ -8,32 +8,74 @@ M.plugin = vim.fn.fnamemodify(debug.getinfo(1, "S").source:sub(2), ":p:h:h")
 local Editor = {}
 Editor.__index = Editor
 
+-- A menu stays open until the test chooses from it.
+local RECORDERS = [[
+_G.notices, _G.menus = {}, {}
+vim.notify = function(message) table.insert(_G.notices, message) end
+vim.ui.select = function(items, options, choose)
+  local labels = vim.tbl_map(options.format_item or tostring, items)
+  table.insert(_G.menus, { items = items, labels = labels, prompt = options.prompt, choose = choose })
+end
+]]
+
+M.server = assert(vim.env.SKILL_LSP_SERVER, "set SKILL_LSP_SERVER")
+
+function M.write(path, text)
+  vim.fn.mkdir(vim.fs.dirname(path), "p")
+  vim.fn.writefile(vim.split(text, "\n"), path)
+end
+
+function M.read(path)
+  return table.concat(vim.fn.readfile(path), "\n")
+end
+
+--- Commits everything in a folder, which becomes a repository if it is not one.
+function M.commit(folder, subject)
+  for _, words in ipairs({ { "init" }, { "add", "--all" }, { "commit", "--message", subject } }) do
+    local command = { "git", "-c", "user.name=Test", "-c", "user.email=test@example.com", unpack(words) }
+    local result = vim.system(command, { cwd = folder, clear_env = true, env = { PATH = vim.env.PATH } }):wait()
+    assert(result.code == 0, result.stderr)
+  end
+end
+
 --- Opens `options.file`. `options.init` is the user's init.lua, and `options.install` another way to add the plugin.
+--- `options.prepare` may add to the workspace and the home folder before the workspace is committed.
 function M.start(options)
   local home = vim.fn.tempname()
   local workspace = home .. "/my skills"
   vim.fn.mkdir(workspace, "p")
   M.assert_equal(vim.system({ M.plugin .. "/../make-test-workspace", workspace }):wait().code, 0)
   vim.fn.mkdir(home .. "/bin")
-  assert(vim.uv.fs_symlink(assert(vim.env.SKILL_LSP_SERVER, "set SKILL_LSP_SERVER"), home .. "/bin/skill-lsp"))
-  vim.fn.mkdir(home .. "/.config/nvim", "p")
+  assert(vim.uv.fs_symlink(M.server, home .. "/bin/skill-lsp"))
+  assert(vim.uv.fs_symlink(vim.fn.exepath("git"), home .. "/bin/git"))
+  if options.prepare then
+    options.prepare(workspace, home)
+  end
+  if not options.is_outside_git then
+    M.commit(workspace, "Add the skills")
+  end
   local init = {
-    "_G.notices = {}",
-    "vim.notify = function(message) table.insert(_G.notices, message) end",
+    RECORDERS,
     options.install and options.install(home) or ("vim.opt.runtimepath:append(%q)"):format(M.plugin),
     options.init,
   }
-  vim.fn.writefile(vim.split(table.concat(init, "\n"), "\n"), home .. "/.config/nvim/init.lua")
+  M.write(home .. "/.config/nvim/init.lua", table.concat(init, "\n"))
   local channel = vim.fn.jobstart({ vim.v.progpath, "--embed", "--headless", "-n", options.file }, {
     rpc = true,
     cwd = workspace,
     clear_env = true,
     env = { HOME = home, PATH = home .. "/bin" },
   })
-  return setmetatable({ channel = channel, workspace = workspace }, Editor)
+  -- A request to an editor that is stuck at a prompt would never return.
+  local process, watchdog = vim.fn.jobpid(channel), assert(vim.uv.new_timer())
+  watchdog:start(3 * TIMEOUT_MS, 0, function()
+    vim.uv.kill(process, "sigkill")
+  end)
+  return setmetatable({ watchdog = watchdog, channel = channel, workspace = workspace, home = home }, Editor)
 end
 
 function Editor:stop()
+  self.watchdog:close()
   vim.fn.jobstop(self.channel)
 end
 
@@ -43,6 +85,58 @@ end
 
 function Editor:command(command)
   self:lua("vim.cmd(...)", command)
+end
+
+function Editor:type(keys)
+  vim.rpcrequest(self.channel, "nvim_input", keys)
+end
+
+--- The text of the report on the screen, wherever the cursor is.
+function Editor:report()
+  return self:window_text("vim.b[vim.fn.winbufnr(window)].skill_lsp_report")
+end
+
+function Editor:corner()
+  return self:window_text([[vim.fn.win_gettype(window) == "popup"]])
+end
+
+function Editor:quickfix()
+  return self:window_text([[vim.fn.win_gettype(window) == "quickfix"]])
+end
+
+function Editor:window_text(condition)
+  return self:lua(([[
+    local window = vim.iter(vim.api.nvim_tabpage_list_wins(0)):find(function(window) return %s end)
+    return window and table.concat(vim.api.nvim_buf_get_lines(vim.fn.winbufnr(window), 0, -1, true), "\n") or ""
+  ]]):format(condition))
+end
+
+function Editor:status()
+  return self:lua([[return vim.api.nvim_eval_statusline("%{v:lua.require'skill-lsp'.status()}", {}).str]])
+end
+
+--- Runs an `:LspCommand`, and waits for a report with these words.
+function Editor:run_for_report(command, words)
+  self:wait_for_attach()
+  self:command("LspCommand " .. command)
+  self:wait_for("report", words)
+  return self:report()
+end
+
+--- Waits for a menu, picks the first line with these words, and returns the menu's prompt.
+function Editor:choose(words)
+  self:wait("a menu", function()
+    return self:lua("return #_G.menus > 0")
+  end)
+  return self:lua(
+    [[
+    local words, menu = ..., table.remove(_G.menus, 1)
+    local index = vim.iter(ipairs(menu.labels)):find(function(_, label) return label:find(words, 1, true) end)
+    menu.choose(menu.items[assert(index, words .. " is not in " .. vim.inspect(menu.labels))], index)
+    return menu.prompt
+  ]],
+    words
+  )
 end
 
 function Editor:text()
@@ -69,6 +163,7 @@ end
 function Editor:wait(what, condition)
   if not vim.wait(TIMEOUT_MS, condition, 20) then
     local state = { findings = self:underlined(), notices = self:notices(), text = self:text():sub(1, 1500) }
+    state.report, state.corner, state.status = self:report():sub(1, 1500), self:corner(), self:status()
     error(("timed out waiting for %s\n%s"):format(what, vim.inspect(state)), 2)
   end
 end
@@ -107,7 +202,9 @@ function Editor:quick_fix(rule)
     local rule = ...
     local found = vim.iter(vim.diagnostic.get(0)):find(function(found) return found.code == rule end)
     vim.api.nvim_win_set_cursor(0, { found.lnum + 1, found.col })
+    local select = vim.ui.select
     vim.ui.select = function(items, _, choose)
+      vim.ui.select = select
       choose(vim.iter(items):find(function(item) return vim.tbl_get(item.action, "diagnostics", 1, "code") == rule end))
     end
     vim.api.nvim_input("gra")

@@ -18,7 +18,7 @@ local function test(name, options, body)
   passed, failed = passed + (is_ok and 1 or 0), failed + (is_ok and 0 or 1)
 end
 
-for _, suite in ipairs({ "findings", "commands", "installation" }) do
+for _, suite in ipairs({ "findings", "renames", "commands", "workspace", "live", "installation" }) do
   require(suite)(test)
 end
 io.write(("Neovim %s: %d passed, %d failed\n"):format(tostring(vim.version()), passed, failed))

@@ -1,4 +1,4 @@
--- Saving a file that belongs to an open skill, such as one that a quick fix has just made.
+-- Saving a file that belongs to an open skill, such as one that a quick fix has just made, or its settings.
 local M = {}
 
 --- The clients that have a skill open whose folder holds this path.
@@ -26,7 +26,8 @@ end
 ---@param path string
 function M.after_write(path)
   local change = { uri = vim.uri_from_fname(path), type = vim.lsp.protocol.FileChangeType.Changed }
-  for _, client in ipairs(owners(path)) do
+  local is_configuration = vim.fs.basename(path) == "skill-lsp.toml"
+  for _, client in ipairs(is_configuration and vim.lsp.get_clients({ name = "skill-lsp" }) or owners(path)) do
     client:notify("workspace/didChangeWatchedFiles", { changes = { change } })
   end
 end

@@ -1,64 +1,30 @@
-local commands = require("skill-lsp.commands")
-local report = require("skill-lsp.report")
-local server = require("skill-lsp.server")
-
+-- The public interface. A status line calls it in every buffer, so it loads the rest only when needed.
 local M = {}
 
-local PREFIX = "skill-lsp."
-
----@param message string
-local function complain(message)
-  vim.notify("skill-lsp: " .. message, vim.log.levels.WARN)
-end
-
----@param failure lsp.ResponseError?
----@param result skill_lsp.Report | { jobId: integer | string } | nil
-local function show_result(failure, result)
-  if failure then
-    complain(failure.message)
-  elseif type(result) ~= "table" then
-    return
-  elseif result.markdown then
-    report.show(result --[[@as skill_lsp.Report]], { focus = true })
-  elseif result.jobId then
-    vim.notify("skill-lsp: the report opens when the job ends; :LspCommand cancelJob stops it")
-  end
-end
-
 --- Runs a command on the current buffer's text, saved or not.
----@param name string A short name, such as "rateSkill".
+---@param name? string A short name, such as "rateSkill". Without one, a menu asks.
 ---@param words? string[] What would follow the name in `:LspCommand`.
 function M.run(name, words)
-  words = words or {}
-  local buffer = vim.api.nvim_get_current_buf()
-  local client = server.client(buffer)
-  if not client then
-    return complain("not attached to this buffer. See :checkhealth skill-lsp")
+  local runner = require("skill-lsp.runner")
+  if name then
+    runner.run(name, words or {})
+  else
+    runner.pick()
   end
-  local names = M.command_names()
-  if not vim.list_contains(names, name) then
-    return complain(("no command `%s`. Choose from %s"):format(name, table.concat(names, ", ")))
-  end
-  local command = commands[name]
-  if #words > 0 and not command.options then
-    return complain(("`%s` takes no arguments"):format(name))
-  elseif command.run then
-    return command.run()
-  end
-  local arguments = { vim.uri_from_bufnr(buffer), command.options and command.options(words) }
-  client:exec_cmd({ title = name, command = PREFIX .. name, arguments = arguments }, { bufnr = buffer }, show_result)
 end
 
---- The commands that the current buffer's server can run, sorted.
----@return string[]
-function M.command_names()
-  local client = server.client(0)
-  local offered = client and vim.tbl_get(client.server_capabilities, "executeCommandProvider", "commands") or {}
-  local names = vim.tbl_filter(function(name)
-    return commands[name].run ~= nil or vim.list_contains(offered, PREFIX .. name)
-  end, vim.tbl_keys(commands))
-  table.sort(names)
-  return names
+--- The grade and any running jobs, such as "B 81 | Live eval of pdf 40%", or "" in other buffers.
+---@param buffer? integer
+---@return string
+function M.status(buffer)
+  local status = package.loaded["skill-lsp.status"]
+  return status and status.text(buffer ~= 0 and buffer or vim.api.nvim_get_current_buf()) or ""
+end
+
+--- Changes the server's settings without a restart. `vim.NIL` restores a default.
+---@param changes { targets?: string[], allowLive?: boolean, claudePath?: string }
+function M.configure(changes)
+  require("skill-lsp.settings").change(changes)
 end
 
 return M

@@ -1,6 +1,7 @@
 -- `:LspCommand`. Neovim does not define it, and another plugin may.
+local arguments = require("skill-lsp.arguments")
 local commands = require("skill-lsp.commands")
-local skill_lsp = require("skill-lsp")
+local server = require("skill-lsp.server")
 
 local M = {}
 
@@ -11,23 +12,15 @@ local NAME = "LspCommand"
 ---@param cursor integer
 ---@return string[]
 local function complete(lead, line, cursor)
-  local name = line:sub(1, cursor):match("Lsp%a*%s+(%S+)%s")
-  local choices = name and (vim.tbl_get(commands, name, "flags") or {}) or skill_lsp.command_names()
-  return vim.tbl_filter(function(choice)
-    return vim.startswith(choice, lead)
-  end, choices)
-end
-
----@param words string[]
-local function execute(words)
-  if #words > 0 then
-    return skill_lsp.run(words[1], vim.list_slice(words, 2))
+  local _, client = server.subject()
+  local before = line:sub(1, cursor - #lead):match("Lsp%a*(.*)$") or ""
+  -- A backslash keeps a space inside a word.
+  local words = vim.fn.split(before, [[\\\@<!\s\+]])
+  if #words == 0 then
+    return arguments.starting_with(lead, commands.names(client))
   end
-  vim.ui.select(skill_lsp.command_names(), { prompt = "skill-lsp command" }, function(name)
-    if name then
-      skill_lsp.run(name)
-    end
-  end)
+  local command = commands.find(client, words[1])
+  return command and arguments.complete(command, vim.list_slice(words, 2), lead) or {}
 end
 
 ---@return boolean
@@ -41,7 +34,7 @@ function M.create(buffer)
     return
   end
   vim.api.nvim_buf_create_user_command(buffer, NAME, function(call)
-    execute(call.fargs)
+    require("skill-lsp").run(call.fargs[1], vim.list_slice(call.fargs, 2))
   end, { nargs = "*", complete = complete, desc = "Run a skill-lsp command on this buffer" })
   vim.b[buffer].skill_lsp_owns_command = true
 end
