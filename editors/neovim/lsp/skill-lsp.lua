@@ -7,6 +7,9 @@ return {
       on_dir(vim.fs.root(buffer, ".git"))
     end
   end,
+  on_exit = vim.schedule_wrap(function(_, _, client_id)
+    require("skill-lsp.questions").dismiss(client_id)
+  end),
   handlers = {
     ["skill-lsp/report"] = function(_, report)
       -- A job ends while the user is typing, so its report leaves the cursor alone.
@@ -19,8 +22,8 @@ return {
     ["skill-lsp/skillsChanged"] = function(_, _, context)
       require("skill-lsp.skills").refresh(context.client_id)
     end,
-    ["window/showMessageRequest"] = function(_, question)
-      return require("skill-lsp.questions").ask(question)
+    ["window/showMessageRequest"] = function(_, question, context)
+      return require("skill-lsp.questions").ask(question, context.client_id)
     end,
   },
 }

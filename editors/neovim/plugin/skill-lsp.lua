@@ -37,13 +37,11 @@ for name, handler in pairs({ LspAttach = "attach", LspDetach = "detach", LspProg
   })
 end
 
-for name, handler in pairs({ BufWritePre = "before_write", BufWritePost = "after_write" }) do
-  vim.api.nvim_create_autocmd(name, {
-    group = group,
-    callback = function(event)
-      require("skill-lsp.bundle")[handler](event.match)
-    end,
-  })
-end
+vim.api.nvim_create_autocmd("BufWritePre", {
+  group = group,
+  callback = function(event)
+    require("skill-lsp.bundle").before_write(event.match)
+  end,
+})
 
 vim.lsp.enable("skill-lsp")

@@ -22,7 +22,7 @@ return function(test)
     editor:run_for_report("rateSkill", "first-person-description")
     assert_equal(editor:lua("return #vim.api.nvim_list_wins()"), 2)
     editor:command("normal q")
-    assert_equal(editor:lua("return { #vim.api.nvim_list_bufs(), vim.bo.modified }"), { 1, true })
+    assert_equal(editor:lua("return { vim.fn.bufname('skill-lsp://'), vim.bo.modified }"), { "", true })
   end)
 
   test("every scorecard that is offered runs, from the report's window too", { file = PANTRY }, function(editor)
@@ -46,11 +46,11 @@ return function(test)
   end)
 
   test("tables are aligned and fit, and fenced text is left alone", { file = PANTRY }, function(editor)
-    local source = { "| A | Note |", "|---|---|", [[| \+1 | 小麦 a\|b and more |]] }
-    local fenced = { "````", "```", source[1], source[2], "````" }
+    local source = { "| A | Note |", "| --- | ------------------ |", [[| \+1 | 小麦 a\|b and more |]] }
+    local fenced = { "````", "```", source[1], source[2], [[\$1]], "````" }
     local lines = vim.list_extend(vim.list_slice(fenced), source)
     assert_equal(
-      editor:lua([[return require("skill-lsp.tables").align(...)]], lines, 20),
+      editor:lua([[return require("skill-lsp.layout").fit(...)]], lines, 20),
       vim.list_extend(fenced, {
         "| A   | Note       |",
         "| --- | ---------- |",

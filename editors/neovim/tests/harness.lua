@@ -47,7 +47,10 @@ function M.start(options)
   M.assert_equal(vim.system({ M.plugin .. "/../make-test-workspace", workspace }):wait().code, 0)
   vim.fn.mkdir(home .. "/bin")
   assert(vim.uv.fs_symlink(M.server, home .. "/bin/skill-lsp"))
-  assert(vim.uv.fs_symlink(vim.fn.exepath("git"), home .. "/bin/git"))
+  -- Only git and what its own scripts use, so that no real `claude` can be found.
+  for _, program in ipairs({ "git", "basename", "sed", "uname" }) do
+    assert(vim.uv.fs_symlink(vim.fn.exepath(program), home .. "/bin/" .. program))
+  end
   if options.prepare then
     options.prepare(workspace, home)
   end
@@ -71,7 +74,11 @@ function M.start(options)
   watchdog:start(3 * TIMEOUT_MS, 0, function()
     vim.uv.kill(process, "sigkill")
   end)
-  return setmetatable({ watchdog = watchdog, channel = channel, workspace = workspace, home = home }, Editor)
+  local editor = setmetatable({ watchdog = watchdog, channel = channel, workspace = workspace, home = home }, Editor)
+  editor:wait("start-up", function()
+    return editor:lua("return vim.v.vim_did_enter == 1")
+  end)
+  return editor
 end
 
 function Editor:stop()
@@ -117,7 +124,9 @@ end
 
 --- Runs an `:LspCommand`, and waits for a report with these words.
 function Editor:run_for_report(command, words)
-  self:wait_for_attach()
+  self:wait("the command", function()
+    return self:lua([[return vim.fn.exists(":LspCommand") == 2]])
+  end)
   self:command("LspCommand " .. command)
   self:wait_for("report", words)
   return self:report()
@@ -152,7 +161,7 @@ function Editor:underlined()
   return self:lua([[
     local words = {}
     for _, found in ipairs(vim.diagnostic.get(0)) do
-      assert(found.source == "skill-lsp")
+      assert(vim.startswith(found.source, "skill-lsp"), found.source)
       local _, lines = pcall(vim.api.nvim_buf_get_text, 0, found.lnum, found.col, found.end_lnum, found.end_col, {})
       words[found.code] = lines[1]
     end

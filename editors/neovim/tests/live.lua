@@ -52,7 +52,7 @@ local function grading(passed)
 end
 
 local HANGING = with_script({ probes = { soup = { "hang" } } })
-local REWRITING = with_script({ answers = { ("say:<new_description>%s</new_description>"):format(PROPOSAL) } })
+local REWRITING = with_script({ answers = { "say:" .. vim.json.encode({ description = PROPOSAL }) } })
 
 return function(test)
   test("a live eval is started and cancelled while typing goes on", HANGING, function(editor)
@@ -84,6 +84,11 @@ return function(test)
     assert_contains(start(editor, "runTriggerEval --live --repeats=1 --models haiku"), "3 queries on haiku")
     editor:wait_for("report", "Passed: 2/3")
     assert_contains(editor:text(), "name: pdf-tool")
+    assert_contains(editor:report(), " $")
+    local width = editor:lua("return vim.fn.winwidth(2)")
+    for row in editor:report():gmatch("\n(|[^\n]*)") do
+      assert(vim.fn.strwidth(row) <= width, row)
+    end
     editor:command("edit " .. QUERIES)
     editor:wait("the failed query", function()
       return vim.inspect(editor:underlined()):find("signatures") ~= nil
@@ -129,6 +134,18 @@ return function(test)
     editor:type("u")
     editor:wait_for("text", "Fills forms for a user")
     assert_contains(editor:text(), "Sign it.")
+  end)
+
+  test("cancelling takes away a question that was put off", REWRITING, function(editor)
+    editor:wait_for_attach()
+    editor:command("LspCommand rewriteDescription")
+    editor:choose("Decide later")
+    editor:wait_for("corner", ":LspCommand answer")
+    editor:command("LspCommand cancelJob")
+    editor:wait("the reminder to go", function()
+      return editor:corner() == ""
+    end)
+    assert_equal(count(editor, "calls"), 0)
   end)
 
   test("a question can be put off, to read the report", REWRITING, function(editor)

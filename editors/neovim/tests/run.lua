@@ -8,12 +8,15 @@ local function test(name, options, body)
   if not name:find(arg[1] or "", 1, true) then
     return
   end
-  local editor = harness.start(options)
+  local editor
   local is_ok, failure = xpcall(function()
+    editor = harness.start(options)
     body(editor)
     harness.assert_equal(editor:lua([[return vim.fn.execute("messages")]]):match(".*stack traceback.*"), nil)
   end, debug.traceback)
-  editor:stop()
+  if editor then
+    editor:stop()
+  end
   io.write(is_ok and ("ok      %s\n"):format(name) or ("FAILED  %s\n%s\n"):format(name, failure))
   passed, failed = passed + (is_ok and 1 or 0), failed + (is_ok and 0 or 1)
 end

@@ -3,6 +3,7 @@ local M = {}
 
 ---@class skill_lsp.Question: lsp.ShowMessageRequestParams
 ---@field reply fun(action: lsp.MessageActionItem?)
+---@field client_id integer
 ---@field is_put_off? boolean
 
 ---@type skill_lsp.Question[]
@@ -14,6 +15,17 @@ local LATER = { title = "Decide later, with :LspCommand answer" }
 
 local function announce()
   vim.api.nvim_exec_autocmds("User", { pattern = "SkillLspQuestions", modeline = false })
+end
+
+---@param question skill_lsp.Question
+---@param action lsp.MessageActionItem?
+local function settle(question, action)
+  local index = vim.iter(ipairs(waiting)):find(function(_, other)
+    return other == question
+  end)
+  if index then
+    table.remove(waiting, index).reply(action)
+  end
 end
 
 --- In Normal mode, with no command half typed.
@@ -60,10 +72,7 @@ local function ask_next()
     if action and action.title == LATER.title then
       question.is_put_off = true
     else
-      waiting = vim.tbl_filter(function(other)
-        return other ~= question
-      end, waiting)
-      question.reply(action)
+      settle(question, action)
     end
     announce()
     vim.schedule(ask_next)
@@ -72,13 +81,14 @@ end
 
 --- Handles `window/showMessageRequest`, in the coroutine that Neovim gives a handler.
 ---@param request lsp.ShowMessageRequestParams
+---@param client_id integer
 ---@return lsp.MessageActionItem|vim.NIL
-function M.ask(request)
+function M.ask(request, client_id)
   local handler = coroutine.running()
   local function reply(action)
     assert(coroutine.resume(handler, action or vim.NIL))
   end
-  table.insert(waiting, vim.tbl_extend("force", request, { reply = reply }))
+  table.insert(waiting, vim.tbl_extend("force", request, { reply = reply, client_id = client_id }))
   vim.schedule(ask_next)
   return coroutine.yield()
 end
@@ -92,6 +102,17 @@ function M.answer()
     question.is_put_off = nil
   end
   vim.schedule(ask_next)
+end
+
+--- Says no to all of a server's questions, which do not tell what job they belong to.
+---@param client_id integer
+function M.dismiss(client_id)
+  for _, question in ipairs(vim.list_slice(waiting)) do
+    if question.client_id == client_id then
+      settle(question, nil)
+    end
+  end
+  announce()
 end
 
 --- What the user must do to be asked, if a question is waiting.

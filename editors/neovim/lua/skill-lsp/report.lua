@@ -1,6 +1,6 @@
 -- A report, as Markdown in a scratch window.
+local layout = require("skill-lsp.layout")
 local server = require("skill-lsp.server")
-local tables = require("skill-lsp.tables")
 local user_command = require("skill-lsp.user_command")
 
 local M = {}
@@ -74,7 +74,7 @@ function M.show(report, options)
     vim.bo.filetype = "markdown"
     vim.cmd("setlocal wrap linebreak breakindent nospell nonumber norelativenumber signcolumn=no foldcolumn=0")
     local lines = vim.split(vim.trim(report.markdown), "\r?\n")
-    vim.api.nvim_buf_set_lines(buffer, 0, -1, true, tables.align(lines, vim.api.nvim_win_get_width(0)))
+    vim.api.nvim_buf_set_lines(buffer, 0, -1, true, layout.fit(lines, vim.api.nvim_win_get_width(0)))
     vim.bo.modifiable = false
   end)
   if options.focus then

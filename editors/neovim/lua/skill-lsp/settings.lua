@@ -23,7 +23,7 @@ end
 --- To the server, `settings` replace all of `init_options`.
 ---@return table
 function M.current()
-  local config = assert(vim.lsp.config["skill-lsp"])
+  local config = vim.lsp.config["skill-lsp"] or {}
   return vim.tbl_get(config, "settings", "skillLsp") or config.init_options or {}
 end
 

@@ -1,5 +1,6 @@
 -- The workspace's skills, with their grades and listing budgets, as a quickfix list.
 local server = require("skill-lsp.server")
+local user_command = require("skill-lsp.user_command")
 
 local M = {}
 
@@ -37,7 +38,7 @@ end
 local function items_of(libraries)
   local items = {}
   for _, library in ipairs(libraries) do
-    table.insert(items, { text = library.label })
+    table.insert(items, { text = vim.fn.fnamemodify(library.label, ":~") })
     for _, budget in ipairs(library.budgets) do
       local text = ("  %s lists %d of %d %s"):format(budget.agent, budget.used, budget.limit, budget.unit)
       table.insert(items, { text = text })
@@ -84,6 +85,7 @@ function M.list(client)
     shown = { id = vim.fn.getqflist({ id = 0 }).id, client = client }
     vim.cmd("botright copen")
     vim.cmd("setlocal nowrap")
+    user_command.create(vim.api.nvim_get_current_buf())
   end)
 end
 

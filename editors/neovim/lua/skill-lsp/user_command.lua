@@ -1,6 +1,5 @@
 -- `:LspCommand`. Neovim does not define it, and another plugin may.
 local arguments = require("skill-lsp.arguments")
-local commands = require("skill-lsp.commands")
 local server = require("skill-lsp.server")
 
 local M = {}
@@ -12,6 +11,8 @@ local NAME = "LspCommand"
 ---@param cursor integer
 ---@return string[]
 local function complete(lead, line, cursor)
+  -- Not at the top, because commands open windows that get this command.
+  local commands = require("skill-lsp.commands")
   local _, client = server.subject()
   local before = line:sub(1, cursor - #lead):match("Lsp%a*(.*)$") or ""
   -- A backslash keeps a space inside a word.

@@ -1,4 +1,4 @@
--- Lays out a Markdown table in columns that fit the window, because a buffer shows the source.
+-- A buffer shows Markdown's source, so tables are laid out to fit the window and needless escapes are dropped.
 local M = {}
 
 local width_of = vim.fn.strwidth
@@ -8,10 +8,15 @@ local width_of = vim.fn.strwidth
 local function cells_of(row)
   -- An escaped bar belongs to its cell.
   local cells = vim.fn.split(row, [[\\\@<!|]], true)
-  return vim.tbl_map(function(cell)
-    -- In a cell, a sign needs no escape.
-    return (vim.trim(cell):gsub("^\\([-+])", "%1"))
-  end, vim.list_slice(cells, 2, #cells - 1))
+  return vim.tbl_map(vim.trim, vim.list_slice(cells, 2, #cells - 1))
+end
+
+--- Escapes that keep text from becoming a link or a tag stay, and so does any backslash that may be in code.
+---@param line string
+---@return string
+local function unescaped(line)
+  local prose, rest = line:match("^([^`]*)(.*)$")
+  return prose:gsub("\\(%p)", { ["+"] = "+", ["-"] = "-", ["$"] = "$" }) .. rest
 end
 
 --- Narrows the widest columns until the table fits, but none below its longest word.
@@ -65,7 +70,8 @@ end
 ---@param room integer
 ---@return string[]
 local function aligned(source, room)
-  local rows, lines = vim.tbl_map(cells_of, source), {}
+  local rows, lines = vim.tbl_map(cells_of, vim.tbl_map(unescaped, source)), {}
+  rows[2] = {}
   local widths = column_widths(rows, room)
   for number, cells in ipairs(rows) do
     local columns, height = {}, 1
@@ -89,7 +95,7 @@ end
 ---@param lines string[]
 ---@param room integer
 ---@return string[]
-function M.align(lines, room)
+function M.fit(lines, room)
   local result, fence, first = {}, nil, 1
   while first <= #lines do
     local line, last = lines[first], first
@@ -103,7 +109,10 @@ function M.align(lines, room)
         last = last + 1
       end
     end
-    vim.list_extend(result, last > first and aligned(vim.list_slice(lines, first, last), room) or { line })
+    vim.list_extend(
+      result,
+      last > first and aligned(vim.list_slice(lines, first, last), room) or { fence and line or unescaped(line) }
+    )
     first = last + 1
   end
   return result
