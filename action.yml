@@ -14,8 +14,6 @@ inputs:
     description: The lowest grade that passes, from A to F.
   targets:
     description: The agents to check for, separated by commas.
-  baseline:
-    description: A baseline file, whose findings are accepted.
   sarif-file:
     description: Also write the findings to this file as SARIF.
   program:
@@ -65,7 +63,6 @@ runs:
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_MIN_GRADE: ${{ inputs.min-grade }}
         INPUT_TARGETS: ${{ inputs.targets }}
-        INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
         INPUT_PROGRAM: ${{ inputs.program }}
       run: bash "$GITHUB_ACTION_PATH/.github/scripts/check"

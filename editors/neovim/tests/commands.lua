@@ -52,10 +52,10 @@ return function(test)
     assert_equal(
       editor:lua([[return require("skill-lsp.layout").fit(...)]], lines, 20),
       vim.list_extend(fenced, {
-        "| A   | Note       |",
-        "| --- | ---------- |",
-        [[| +1  | 小麦 a\|b  |]],
-        "|     | and more   |",
+        "| A  | Note        |",
+        "| -- | ----------- |",
+        [[| +1 | 小麦 a\|b   |]],
+        "|    | and more    |",
       })
     )
   end)
