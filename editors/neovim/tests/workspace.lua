@@ -104,6 +104,24 @@ return function(test)
     editor:wait_for("notices", "Live commands are off")
   end)
 
+  -- https://github.com/agent-sh/agnix/issues/174
+  -- https://github.com/agent-sh/agnix/issues/1277
+  test("saving skill-lsp.toml gives the command line's findings", { file = UNITS }, function(editor)
+    editor:wait_for_finding("first-person-description")
+    editor:command("split skill-lsp.toml")
+    editor:lua("vim.fn.setline(1, ...)", { "[[overrides]]", 'paths = ["skills/units"]', 'rules = { first-person-description = "off" }' })
+    editor:command("write | quit")
+    editor:wait_for_no_finding("first-person-description")
+    local output = vim.system({ harness.server, "check", "--format=json", UNITS }, { cwd = editor.workspace }):wait()
+    local findings = vim.json.decode(output.stdout).skills[1].findings
+    assert_equal(#findings, editor:lua("return #vim.diagnostic.get(0)"))
+    for _, finding in ipairs(findings) do
+      assert(editor:underlined()[finding.rule], finding.rule)
+    end
+    editor:command("edit skills/flour/SKILL.md")
+    editor:wait_for_finding("first-person-description")
+  end)
+
   local init = [[vim.lsp.config("skill-lsp", { settings = { skillLsp = { targets = { "gemini" } } } })]]
   test("settings come from vim.lsp.config", { file = UNITS, init = init }, function(editor)
     remove_description(editor)
