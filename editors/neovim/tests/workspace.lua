@@ -109,7 +109,10 @@ return function(test)
   test("saving skill-lsp.toml gives the command line's findings", { file = UNITS }, function(editor)
     editor:wait_for_finding("first-person-description")
     editor:command("split skill-lsp.toml")
-    editor:lua("vim.fn.setline(1, ...)", { "[[overrides]]", 'paths = ["skills/units"]', 'rules = { first-person-description = "off" }' })
+    editor:lua(
+      "vim.fn.setline(1, ...)",
+      { "[[overrides]]", 'paths = ["skills/units"]', 'rules = { first-person-description = "off" }' }
+    )
     editor:command("write | quit")
     editor:wait_for_no_finding("first-person-description")
     local output = vim.system({ harness.server, "check", "--format=json", UNITS }, { cwd = editor.workspace }):wait()
