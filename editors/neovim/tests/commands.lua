@@ -96,7 +96,7 @@ return function(test)
   end)
 
   test("improveSkill proposes without a model", { file = "skills/units/SKILL.md" }, function(editor)
-    editor:run_for_report("improveSkill", "units")
+    editor:run_for_report("improveSkill", "Improve units (dry run)")
   end)
 
   test("the server's refusal is shown", { file = "skills/units/SKILL.md" }, function(editor)
