@@ -16,7 +16,7 @@ end
 ---@return string
 local function unescaped(line)
   local prose, rest = line:match("^([^`]*)(.*)$")
-  return prose:gsub("\\(%p)", { ["+"] = "+", ["-"] = "-", ["$"] = "$" }) .. rest
+  return prose:gsub("\\(%p)", { ["+"] = "+", ["-"] = "-", ["$"] = "$", _ = "_" }) .. rest
 end
 
 --- Narrows the widest columns until the table fits, but none below its longest word.
