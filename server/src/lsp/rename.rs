@@ -33,7 +33,7 @@ pub(super) fn edit(search: Search<'_>, offset: usize, name: &str) -> Result<Work
     named.check_new_name(name)?;
     let setup = session.setup();
     let (from, to) = (named.home(), named.home().with_file_name(name));
-    ensure!(from == to || to.symlink_metadata().is_err(), "The name is taken: {} exists", setup.shown(&to));
+    ensure!(from == to || !is_taken(from, &to), "The name is taken: {} exists", setup.shown(&to));
     let mut uses = navigation::uses(search, &named);
     let mut declaration = None;
     if let Named::Skill(location) = &named {
@@ -78,4 +78,13 @@ fn check_skill(session: &Session, location: &Location, to: &Path, name: &str) ->
         ensure!(!is_top, "The skill's folder is the top of the workspace or repository: rename it outside the editor");
     }
     Ok(())
+}
+
+/// Where letter case does not count, a file is found under its new name too, and is not in its own way.
+fn is_taken(from: &Path, to: &Path) -> bool {
+    let mut entries = to.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
+    match from.as_os_str().eq_ignore_ascii_case(to) {
+        true => entries.any(|entry| entry.path() == to),
+        false => to.symlink_metadata().is_ok(),
+    }
 }

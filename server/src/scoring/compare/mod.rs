@@ -136,8 +136,7 @@ impl<'a> Comparison<'a> {
     /// One next action: for the worst regression, or else a failing checkpoint, or else the lowest criterion.
     pub fn recommendation(&self) -> String {
         if self.label() == Some(Label::Identical) {
-            return "Nothing differs. If you expected a change, check the two paths, and that the edit was saved."
-                .into();
+            return "Nothing differs. If you expected a change, check which two versions were compared.".into();
         }
         if let Some(worst) = self.regressions.first() {
             return format!("{}. The worst regression is “{}”: {}", worst.item.fix, worst.item.title, worst.cause);

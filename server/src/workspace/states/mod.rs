@@ -63,7 +63,8 @@ impl Snapshot {
             let folder = skill_folder(path)?;
             let (commit, files) = git::read(&folder, revision)?;
             let snapshot = Self::new(&path.display().to_string(), files, folder, Origin::Revision)?;
-            anyhow::Ok(Self { commit: format!(" at {revision} ({commit})"), ..snapshot })
+            let commit = if revision.starts_with(&commit) { commit } else { format!("{revision} ({commit})") };
+            anyhow::Ok(Self { commit: format!(" at {commit}"), ..snapshot })
         };
         read().with_context(|| format!("{} at {revision}", path.display()))
     }

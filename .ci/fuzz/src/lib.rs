@@ -6,8 +6,9 @@ use std::sync::LazyLock;
 use skill_lsp::skill::Skill;
 use skill_lsp::workspace::load_skill;
 
-static EXAMPLE: LazyLock<Skill> =
-    LazyLock::new(|| load_skill(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples/flawed/release-notes")).unwrap());
+static EXAMPLE: LazyLock<Skill> = LazyLock::new(|| {
+    load_skill(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/flawed/release-notes")).unwrap()
+});
 
 /// This text in the example's folder, unless it is past a limit.
 pub fn skill(text: &str) -> Option<Skill> {

@@ -16,7 +16,10 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         let [high, low, length, typed @ ..] = part else { continue };
         let start = text.floor_char_boundary(usize::from(u16::from_be_bytes([*high, *low])) % (text.len() + 1));
         let mut changed = text.clone();
-        changed.replace_range(start..text.floor_char_boundary(start + usize::from(length % 16)), &String::from_utf8_lossy(typed));
+        changed.replace_range(
+            start..text.floor_char_boundary(start + usize::from(length % 16)),
+            &String::from_utf8_lossy(typed),
+        );
         let edit = Edit::between(&text, &changed);
         buffer.edit(edit.span, &edit.text);
         (text, cursor) = (changed, edit.span.start + edit.text.len());
