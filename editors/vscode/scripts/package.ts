@@ -19,6 +19,7 @@ const { metafile } = await build({
   external: ["vscode"],
 });
 copyFileSync("../../LICENSE", "LICENSE");
+copyFileSync("../../grammar/placeholders.tmLanguage.json", "dist/placeholders.tmLanguage.json");
 writeFileSync("dist/third-party-licenses.txt", licences(Object.keys(metafile.inputs)));
 if (server) {
   // npm runs a script in the package's folder, wherever it was called from.

@@ -1,14 +1,20 @@
 import * as vscode from "vscode";
-import { ExecuteCommandRequest } from "vscode-languageclient/node";
-import type { CommandResult } from "./protocol.ts";
+import { ExecuteCommandRequest, type LanguageClient } from "vscode-languageclient/node";
+import * as choices from "./choices.ts";
+import { documentInView } from "./documents.ts";
+import { checkLiveAllowed, checkTrusted, warn } from "./messages.ts";
+import type { CommandResult, Options } from "./protocol.ts";
 import type { ReportPanel } from "./report-panel.ts";
-import { isServed, type Server } from "./server.ts";
+import type { Server } from "./server.ts";
+import { liveOptions } from "./settings.ts";
 
 interface Command {
   /** The server's name for it, where that differs. */
   serverName?: string;
   /** Asks for the server's second argument. `undefined` means that the user backed out. */
-  ask?: () => Promise<object | undefined>;
+  ask?: (client: LanguageClient, uri: string) => Promise<Options | undefined>;
+  /** Whether it calls a model whatever is chosen, so that a refusal can come before the questions. */
+  isLive?: true;
 }
 
 /**
@@ -17,79 +23,74 @@ interface Command {
  */
 const COMMANDS: Record<string, Command> = {
   rateSkill: {},
+  rateWithScorecard: { serverName: "rateSkill", ask: choices.scorecard },
+  rateLive: { serverName: "rateSkill", ask: choices.liveRating, isLive: true },
   previewSkill: {},
-  compareSkill: {},
-  runTriggerEval: { ask: () => askForQuery({ live: false }) },
-  runLiveTriggerEval: { serverName: "runTriggerEval", ask: () => askForQuery({ live: true }) },
-  optimizeDescription: {},
-  rewriteDescription: {},
-  draftEvalSet: {},
-  benchmarkSkill: {},
-  cancelJob: {},
+  compareSkill: { ask: choices.comparison },
+  runTriggerEval: { ask: choices.query },
+  runLiveTriggerEval: { serverName: "runTriggerEval", ask: choices.liveEval, isLive: true },
+  optimizeDescription: { ask: choices.optimization, isLive: true },
+  rewriteDescription: { isLive: true },
+  draftEvalSet: { isLive: true },
+  benchmarkSkill: { ask: choices.benchmark, isLive: true },
+  improveSkill: { ask: choices.improvement },
 };
 
-export class Commands {
-  readonly #server: Server;
-  readonly #panel: ReportPanel;
+/** A menu passes a URI or a row of the Skills view, a lens a string, and the palette nothing. */
+type Subject = vscode.Uri | { uri: string } | string | undefined;
 
-  constructor(server: Server, panel: ReportPanel) {
-    this.#server = server;
-    this.#panel = panel;
-  }
-
-  register(): vscode.Disposable[] {
-    return [
-      vscode.commands.registerCommand("skillLsp.restartServer", async () => {
-        await this.#server.restart();
-      }),
-      ...Object.entries(COMMANDS).map(([name, { serverName = name, ask }]) =>
-        vscode.commands.registerCommand(`skillLsp.${name}`, (uri?: unknown) =>
-          this.execute(`skill-lsp.${serverName}`, [uri], ask),
-        ),
-      ),
-    ];
-  }
-
-  /** Runs a server command on the given document, or else on the one in view, and shows what comes of it. */
-  async execute(command: string, [given, ...rest]: unknown[], ask?: Command["ask"]): Promise<CommandResult> {
-    const uri = given instanceof vscode.Uri || typeof given === "string" ? given : documentInView()?.uri;
+export function registerCommands(server: Server, panel: ReportPanel): vscode.Disposable[] {
+  const run = async (name: string, subject: Subject, ask: NonNullable<Command["ask"]>): Promise<CommandResult> => {
+    const uri = uriOf(subject);
     if (!uri) {
       void vscode.window.showInformationMessage("Open a SKILL.md or a subagent file first.");
       return null;
     }
-    const client = await this.#server.running();
-    const options = client && (ask ? [await ask()] : rest);
-    if (!options || options.includes(undefined)) return null;
     try {
-      const parameters = { command, arguments: [uri.toString(), ...options] };
-      const result = (await client.sendRequest(ExecuteCommandRequest.type, parameters)) as CommandResult;
-      if (result && "markdown" in result) this.#panel.show(result);
+      const client = await server.running();
+      const options = client && (await ask(client, uri));
+      const result = options ? await execute(client, name, uri, options) : null;
+      if (result && "markdown" in result) panel.show(result);
       return result;
     } catch (error) {
-      void vscode.window.showWarningMessage(withoutLinks((error as Error).message));
+      warn((error as Error).message);
       return null;
     }
-  }
+  };
+
+  // Lenses, code actions and key bindings run the server's own ids, with their options given.
+  server.middleware.executeCommand = (id, commandArguments: unknown[], next): unknown => {
+    const name = id.replace("skill-lsp.", "");
+    const [subject, options] = commandArguments as [Subject, Options | undefined];
+    return name in COMMANDS ? run(name, subject, () => Promise.resolve(options ?? {})) : next(id, commandArguments);
+  };
+  return Object.entries(COMMANDS).map(([name, { serverName = name, ask = () => Promise.resolve({}), isLive }]) =>
+    vscode.commands.registerCommand(`skillLsp.${name}`, (subject: Subject) =>
+      isLive && !checkLiveAllowed() ? null : run(serverName, subject, ask),
+    ),
+  );
 }
 
-/** No text editor is active while the report has the focus; the skill beside it is meant. */
-function documentInView(): vscode.TextDocument | undefined {
-  const { activeTextEditor, visibleTextEditors } = vscode.window;
-  const editors = activeTextEditor ? [activeTextEditor] : visibleTextEditors;
-  return editors.map((editor) => editor.document).find(isServed);
+/** The one way to a server command. What is not allowed here is explained, and gives null. */
+export async function execute(
+  client: LanguageClient,
+  name: string,
+  uri: string,
+  options: Options,
+): Promise<CommandResult> {
+  const isLive = COMMANDS[name]?.isLive ?? (options.live === true || options.judge === true);
+  if (isLive && !checkLiveAllowed()) return null;
+  // A repository's own git settings can name programs.
+  const runsGit = name === "compareSkill" && !options.path && !options.againstStandard;
+  if (runsGit && !checkTrusted("Comparisons with a commit")) return null;
+  const parameters = {
+    command: `skill-lsp.${name}`,
+    arguments: [uri, isLive ? { ...liveOptions(), ...options } : options],
+  };
+  return (await client.sendRequest(ExecuteCommandRequest.type, parameters)) as CommandResult;
 }
 
-async function askForQuery(options: { live: boolean }): Promise<object | undefined> {
-  const query = await vscode.window.showInputBox({
-    title: "Would this request trigger the skill?",
-    prompt: "Type a request as a user would, or leave it empty to run the skill's eval set.",
-    // A report that had the focus takes it back when the palette closes, which would dismiss this box.
-    ignoreFocusOut: true,
-  });
-  return query === undefined ? undefined : { ...options, query: query.trim() || undefined };
-}
-
-/** A notification renders Markdown links, which can run commands, and a message may quote the skill. */
-function withoutLinks(message: string): string {
-  return message.replaceAll("](", "] (");
+function uriOf(subject: Subject): string | undefined {
+  if (subject instanceof vscode.Uri) return subject.toString();
+  return (typeof subject === "string" ? subject : subject?.uri) ?? documentInView()?.uri.toString();
 }

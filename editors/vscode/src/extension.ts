@@ -1,39 +1,59 @@
 import * as vscode from "vscode";
-import { Commands } from "./commands.ts";
+import { registerCommands } from "./commands.ts";
+import { isServed, SKILL_FILES } from "./documents.ts";
+import { Grades } from "./grades.ts";
+import { Jobs } from "./jobs.ts";
+import { Libraries } from "./libraries.ts";
+import { createSkill } from "./new-skill.ts";
 import { ReportPanel } from "./report-panel.ts";
-import { isServed, Server } from "./server.ts";
+import { RewriteReview } from "./rewrite-review.ts";
+import { Server } from "./server.ts";
+import { SkillsView } from "./skills-view.ts";
+import { addRunProfiles } from "./trigger-runs.ts";
+import { TriggerTests } from "./trigger-tests.ts";
 
-let server: Server | undefined;
+let current: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
+  const server = (current = new Server(context.extensionPath));
   const panel = new ReportPanel(context.extensionUri);
-  const log = vscode.window.createOutputChannel("skill-lsp", { log: true });
-  const current = new Server(context.extensionPath, log, {
-    onReport: (report) => {
-      panel.show(report);
-    },
-    onCommand: (command, commandArguments) => commands.execute(command, commandArguments),
-  });
-  const commands: Commands = new Commands(current, panel);
-  server = current;
+  const review = new RewriteReview(server);
+  const jobs = new Jobs(server, panel, review);
+  const grades = new Grades(server);
+  const libraries = new Libraries(server, grades);
+  const tests = new TriggerTests(server, libraries);
+  addRunProfiles(tests, server, jobs);
 
   // Any Markdown file activates the extension, but only one of ours is worth a process or an error message.
   const startFor = (document: vscode.TextDocument): void => {
-    if (isServed(document)) void current.start();
+    if (isServed(document)) void server.start();
   };
   context.subscriptions.push(
+    server.log,
     panel,
-    log,
-    ...commands.register(),
+    review,
+    jobs,
+    grades,
+    tests,
+    new SkillsView(libraries),
+    ...registerCommands(server, panel),
+    vscode.commands.registerCommand("skillLsp.newSkill", () => createSkill(server, libraries)),
+    vscode.commands.registerCommand("skillLsp.restartServer", async () => {
+      await server.restart();
+    }),
     vscode.workspace.onDidOpenTextDocument(startFor),
-    vscode.workspace.onDidGrantWorkspaceTrust(() => current.restartIfStarted()),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => server.sendSettings()),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
-      if (change.affectsConfiguration("skillLsp")) await current.restartIfStarted();
+      if (change.affectsConfiguration("skillLsp.serverPath")) await server.restartIfStarted();
+      else if (change.affectsConfiguration("skillLsp")) await server.sendSettings();
     }),
   );
   vscode.workspace.textDocuments.forEach(startFor);
+  void vscode.workspace.findFiles(SKILL_FILES, "**/node_modules/**", 1).then((found) => {
+    if (found.length > 0) void server.start();
+  });
 }
 
 export async function deactivate(): Promise<void> {
-  await server?.stop();
+  await current?.stop();
 }

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import * as path from "node:path";
 import { promisify } from "node:util";
-import * as vscode from "vscode";
+import { configuredPath } from "./settings.ts";
 
 const PROGRAM = process.platform === "win32" ? "skill-lsp.exe" : "skill-lsp";
 const VERSION_TIMEOUT_MS = 30_000;
@@ -28,10 +28,4 @@ export async function findServer(extensionPath: string): Promise<string> {
       : 'Run "cargo install --locked --path ." in its repository, or set skillLsp.serverPath.';
     throw new Error(`${program} ${problem}. ${advice}`, { cause });
   }
-}
-
-/** These settings have machine scope, so a repository cannot name a program. */
-export function configuredPath(setting: "serverPath" | "claudePath"): string | undefined {
-  const value = vscode.workspace.getConfiguration("skillLsp").get(setting, "").trim();
-  return value ? value.replace(/^~(?=[/\\])/, homedir) : undefined;
 }

@@ -1,37 +1,26 @@
 import * as vscode from "vscode";
-import { LanguageClient } from "vscode-languageclient/node";
-import { configuredPath, findServer, WORKING_FOLDER } from "./programs.ts";
-import { type InitializationOptions, type Report, reportNotification } from "./protocol.ts";
-
-/**
- * By path, because these files have the language id `markdown`, `skill` or `chatagent` depending on the release, and
- * an unrelated language is also called `skill`. The server has the last word, and ignores what it does not know.
- */
-const DOCUMENTS = [
-  "**/[Ss][Kk][Ii][Ll][Ll].[Mm][Dd]",
-  "**/agent.md",
-  "**/agents/*.md",
-  "**/.claude/agents/**/*.md",
-  "**/{eval,evals}/**/*.{json,yaml,yml}",
-].map((pattern) => ({ scheme: "file", pattern }));
-
-interface Listeners {
-  onReport: (report: Report) => void;
-  /** Called when something other than the palette, such as a key binding, runs one of the server's own ids. */
-  onCommand: (command: string, commandArguments: unknown[]) => Promise<unknown>;
-}
+import { DidChangeConfigurationNotification, LanguageClient, type Middleware, State } from "vscode-languageclient/node";
+import { DOCUMENTS } from "./documents.ts";
+import { findServer, WORKING_FOLDER } from "./programs.ts";
+import { serverSettings } from "./settings.ts";
 
 /** The language client's lifetime. */
 export class Server {
+  /** Each feature adds its own hooks before the first start. */
+  readonly middleware: Middleware = {};
+  readonly #created = new vscode.EventEmitter<LanguageClient>();
+  /** Fires before a client starts, so that a handler misses no message. */
+  readonly onDidCreateClient = this.#created.event;
+  readonly #stopped = new vscode.EventEmitter<void>();
+  readonly onDidStop = this.#stopped.event;
+  readonly #started = new vscode.EventEmitter<void>();
+  readonly onDidStart = this.#started.event;
+  readonly log = vscode.window.createOutputChannel("skill-lsp", { log: true });
   readonly #extensionPath: string;
-  readonly #log: vscode.LogOutputChannel;
-  readonly #listeners: Listeners;
   #client: Promise<LanguageClient | undefined> | undefined;
 
-  constructor(extensionPath: string, log: vscode.LogOutputChannel, listeners: Listeners) {
+  constructor(extensionPath: string) {
     this.#extensionPath = extensionPath;
-    this.#log = log;
-    this.#listeners = listeners;
   }
 
   /** Launches once, so that a failure is not reported again for every file. */
@@ -39,10 +28,15 @@ export class Server {
     return (this.#client ??= this.#launch());
   }
 
+  /** The client if it runs, for work that nobody has asked for. */
+  async ifRunning(): Promise<LanguageClient | undefined> {
+    const client = await this.#client;
+    return client?.isRunning() ? client : undefined;
+  }
+
   /** A running client, trying again after a failure, which has been reported if there is none. */
   async running(): Promise<LanguageClient | undefined> {
-    const client = await this.#client;
-    return client?.isRunning() ? client : this.restart();
+    return (await this.ifRunning()) ?? this.restart();
   }
 
   restart(): Promise<LanguageClient | undefined> {
@@ -53,34 +47,42 @@ export class Server {
     if (this.#client) await this.restart();
   }
 
+  async sendSettings(): Promise<void> {
+    const client = await this.ifRunning();
+    const settings = { skillLsp: serverSettings() };
+    await client?.sendNotification(DidChangeConfigurationNotification.type, { settings });
+  }
+
   async stop(): Promise<void> {
     const client = await this.#client;
     // A server that hangs or has crashed must not prevent the next one.
     await client?.dispose().catch((error: unknown) => {
-      this.#log.warn("The server did not stop cleanly", error);
+      this.log.warn("The server did not stop cleanly", error);
     });
   }
 
   async #launch(): Promise<LanguageClient | undefined> {
+    void vscode.commands.executeCommand("setContext", "skillLsp.isWanted", true);
     try {
       const command = await findServer(this.#extensionPath);
-      this.#log.info(`Starting ${command}`);
-      const initializationOptions: InitializationOptions = {
-        allowLive: vscode.workspace.isTrusted,
-        claudePath: configuredPath("claudePath"),
-      };
+      this.log.info(`Starting ${command}`);
       const client = new LanguageClient(
         "skillLsp",
         "skill-lsp",
         { command, args: ["server"], options: { cwd: WORKING_FOLDER } },
         {
           documentSelector: DOCUMENTS,
-          initializationOptions,
-          outputChannel: this.#log,
-          middleware: { executeCommand: this.#listeners.onCommand },
+          initializationOptions: serverSettings,
+          outputChannel: this.log,
+          middleware: this.middleware,
         },
       );
-      client.onNotification(reportNotification, this.#listeners.onReport);
+      client.onDidChangeState(({ newState }) => {
+        void vscode.commands.executeCommand("setContext", "skillLsp.isRunning", newState === State.Running);
+        if (newState === State.Running) this.#started.fire();
+        if (newState === State.Stopped) this.#stopped.fire();
+      });
+      this.#created.fire(client);
       await client.start();
       return client;
     } catch (error) {
@@ -90,16 +92,11 @@ export class Server {
   }
 
   async #reportFailure(error: Error): Promise<void> {
-    this.#log.error(error.message, error.cause ?? "");
-    const choice = await vscode.window.showErrorMessage(error.message, "Open Setting", "Try Again");
-    if (choice === "Open Setting") {
+    this.log.error(error.message, error.cause ?? "");
+    const choice = await vscode.window.showErrorMessage(error.message, "Open Setting", "Show Log", "Try Again");
+    if (choice === "Open Setting")
       await vscode.commands.executeCommand("workbench.action.openSettings", "skillLsp.serverPath");
-    } else if (choice === "Try Again") {
-      await this.restart();
-    }
+    if (choice === "Show Log") this.log.show();
+    if (choice === "Try Again") await this.restart();
   }
-}
-
-export function isServed(document: vscode.TextDocument): boolean {
-  return vscode.languages.match(DOCUMENTS, document) > 0;
 }

@@ -1,7 +1,7 @@
 // Runs VS Code, as code-server in Chromium, with the packaged extension, a scratch home and a cleared environment.
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import * as path from "node:path";
@@ -74,8 +74,20 @@ export class CodeServer {
     return file;
   }
 
-  setMachineSettings(settings: Record<string, string>): void {
+  setMachineSettings(settings: Record<string, unknown>): void {
     this.write("data/Machine/settings.json", JSON.stringify(settings));
+  }
+
+  /** The ids of this editor's skill-lsp processes. */
+  languageServers(): string[] {
+    return readdirSync("/proc").filter((id) => {
+      try {
+        return readFileSync(`/proc/${id}/cmdline`, "utf8").startsWith(this.extensions);
+      } catch {
+        // It is no process, or it has ended.
+        return false;
+      }
+    });
   }
 
   async stop(): Promise<void> {
@@ -102,7 +114,7 @@ function listeningAddress(server: ChildProcess): Promise<string> {
   });
 }
 
-function required(variable: string): string {
+export function required(variable: string): string {
   const value = process.env[variable];
   if (!value) throw new Error(`Set ${variable} to that program's path, as .ci/editors does`);
   return value;

@@ -21,6 +21,39 @@ export class Workbench {
     return this.page.frameLocator("iframe.webview").frameLocator("#active-frame").locator("body");
   }
 
+  get diff(): Locator {
+    return this.page.locator(".editor-instance .monaco-diff-editor");
+  }
+
+  get grade(): Locator {
+    return this.statusItem("Grade");
+  }
+
+  get unsavedTabs(): Locator {
+    return this.page.locator(".tab.dirty");
+  }
+
+  tab(words: string): Locator {
+    return this.page.locator(".tabs-container .tab", { hasText: words });
+  }
+
+  titleButton(label: string): Locator {
+    return this.page.locator(".editor-actions .action-label", { hasText: label });
+  }
+
+  statusItem(words: string): Locator {
+    return this.page.locator(".statusbar-item", { hasText: words });
+  }
+
+  lens(words: string): Locator {
+    return this.editor.locator(".codelens-decoration a", { hasText: words });
+  }
+
+  /** A row of the view in the side bar. */
+  row(words: string | RegExp): Locator {
+    return this.page.locator(".sidebar .monaco-list-row:visible", { hasText: words });
+  }
+
   notification(words: string): Locator {
     return this.page.locator(".notification-toast", { hasText: words }).last();
   }
@@ -41,6 +74,55 @@ export class Workbench {
   async answer(text: string): Promise<void> {
     await this.page.locator(".quick-input-widget", { hasText: "Press 'Enter'" }).locator("input[type=text]").fill(text);
     await this.page.keyboard.press("Enter");
+  }
+
+  /** Takes a picker's row. */
+  async choose(label: string): Promise<void> {
+    await this.page.locator(".quick-input-widget .monaco-list-row", { hasText: label }).first().click();
+  }
+
+  /** Answers a picker of several choices. */
+  async tick(...labels: string[]): Promise<void> {
+    await this.page.getByPlaceholder("Tick any").waitFor();
+    for (const label of labels) await this.choose(label);
+    await this.page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
+  }
+
+  async choosePath(folder: string): Promise<void> {
+    const widget = this.page.locator(".quick-input-widget");
+    await widget.locator(".monaco-list-row", { hasText: /^\.\.$/ }).waitFor();
+    await widget.locator("input[type=text]").fill(folder);
+    await widget.locator(".monaco-list-row", { hasText: "pdf-tool" }).waitFor({ state: "hidden" });
+    await widget.getByRole("button", { name: "OK" }).click();
+  }
+
+  /** Presses a button of the notification with these words. */
+  async reply(words: string, button: string): Promise<void> {
+    await this.notification(words).getByRole("button", { name: button, exact: true }).click();
+  }
+
+  /** A menu ignores a click that comes just after it opens, so this uses the keyboard. */
+  async menu(label: string): Promise<void> {
+    await this.page.getByRole("menuitem", { name: label }).hover();
+    await this.page.keyboard.press("Enter");
+  }
+
+  async setLanguage(name: string): Promise<void> {
+    await this.run("Change Language Mode");
+    await this.page.getByPlaceholder("Select Language Mode").fill(name);
+    await this.choose(`(${name.toLowerCase()})`);
+    await this.page.locator(`.editor-instance[data-mode-id="${name.toLowerCase()}"]`).waitFor();
+  }
+
+  async trust(): Promise<void> {
+    if (!(await this.statusItem("Restricted Mode").isVisible())) return;
+    await this.run("Workspaces: Manage Workspace Trust");
+    await this.page
+      .getByRole("button", { name: /^Trust/ })
+      .first()
+      .click();
+    await this.page.getByText("You trust this folder").waitFor();
+    await this.reset();
   }
 
   /** Applies the offered fix with that title to the finding at the cursor. */
@@ -76,6 +158,31 @@ export class Workbench {
         return above.map(({ text }) => text.replace("\u00a0", " ")).join("");
       });
     });
+  }
+
+  /** The stretches of text that have the same colour as these words. */
+  colouredLike(words: string): Promise<string[]> {
+    return this.editor.evaluate((editor, sample) => {
+      const colour = (token: Element): string => getComputedStyle(token).color;
+      const tokens = [...editor.querySelectorAll(".view-line > span > span")];
+      tokens.sort((a, b) => Math.round(a.getBoundingClientRect().y - b.getBoundingClientRect().y));
+      const stretches: { text: string; colour: string; line: Element | null }[] = [];
+      for (const token of tokens) {
+        const last = stretches.at(-1);
+        if (last?.colour === colour(token) && last.line === token.parentElement) last.text += token.textContent;
+        else stretches.push({ text: token.textContent, colour: colour(token), line: token.parentElement });
+      }
+      const wanted = stretches.find(({ text }) => text === sample)?.colour;
+      return stretches.filter((stretch) => stretch.colour === wanted).map(({ text }) => text);
+    }, words);
+  }
+
+  async waitForReport(words: string): Promise<void> {
+    await this.report.filter({ hasText: words }).waitFor();
+  }
+
+  async waitForDiff(removed: string, added: string): Promise<void> {
+    await this.diff.filter({ hasText: removed }).filter({ hasText: added }).waitFor();
   }
 
   async waitForUnderline(words: string): Promise<void> {
