@@ -21,8 +21,13 @@ export function activate(context: vscode.ExtensionContext): void {
   const jobs = new Jobs(server, panel, review);
   const grades = new Grades(server);
   const libraries = new Libraries(server, grades);
-  const tests = new TriggerTests(server, libraries);
-  addRunProfiles(tests, server, jobs);
+  // A test controller brings out the Testing view, which a workspace with no skills can do without.
+  const firstStart = server.onDidCreateClient(() => {
+    firstStart.dispose();
+    const tests = new TriggerTests(server, libraries);
+    addRunProfiles(tests, server, jobs);
+    context.subscriptions.push(tests);
+  });
 
   // Any Markdown file activates the extension, but only one of ours is worth a process or an error message.
   const startFor = (document: vscode.TextDocument): void => {
@@ -34,7 +39,6 @@ export function activate(context: vscode.ExtensionContext): void {
     review,
     jobs,
     grades,
-    tests,
     new SkillsView(libraries),
     ...registerCommands(server, panel),
     vscode.commands.registerCommand("skillLsp.newSkill", () => createSkill(server, libraries)),

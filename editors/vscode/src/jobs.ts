@@ -106,7 +106,7 @@ export class Jobs implements vscode.Disposable {
   async #ask({ type, message, actions = [] }: ShowMessageRequestParams): Promise<MessageActionItem | null> {
     const [yes, no] = actions;
     const proposal = no?.title === KEEP_MINE ? proposalIn(this.#lastReport) : undefined;
-    const diff = proposal && this.#review.show({ ...proposal, fileName: "description.md" }, "beside");
+    const diff = proposal && this.#review.show(proposal, "beside");
     const inDiff = diff ? [diff.isAccepted.then((isAccepted) => (isAccepted ? yes : no))] : [];
     this.#openQuestions++;
     this.#reminder.show();

@@ -4,6 +4,18 @@ import MarkdownIt from "markdown-it";
 const renderer = new MarkdownIt({ html: false }).disable(["link", "image", "autolink", "reference"]);
 const { escapeHtml } = renderer.utils;
 
+/** A longer cell is a sentence, which must not be squeezed to one word a line. */
+const SHORT_CELL = 40;
+
+renderer.core.ruler.push("cell classes", ({ tokens }) => {
+  for (const [index, cell] of tokens.entries()) {
+    if (cell.type !== "td_open") continue;
+    const text = tokens[index + 1]?.content ?? "";
+    if (text.length > SHORT_CELL) cell.attrSet("class", "sentence");
+    if (/^(pass|fail|better|worse)$/i.test(text)) cell.attrSet("class", text.toLowerCase());
+  }
+});
+
 /** A whole HTML page that can load nothing but the given stylesheet's origin. */
 export function reportPage(markdown: string, stylesheet: string, styleSource: string): string {
   return `<!DOCTYPE html>

@@ -17,7 +17,8 @@ export class ReportPanel implements vscode.Disposable {
     const stylesheet = panel.webview.asWebviewUri(vscode.Uri.joinPath(this.#media, "report.css"));
     panel.title = report.title;
     panel.webview.html = reportPage(report.markdown, stylesheet.toString(), panel.webview.cspSource);
-    panel.reveal(panel.viewColumn, true);
+    const wouldCoverEditor = panel.viewColumn && panel.viewColumn === vscode.window.activeTextEditor?.viewColumn;
+    panel.reveal(wouldCoverEditor ? vscode.ViewColumn.Beside : panel.viewColumn, true);
   }
 
   dispose(): void {

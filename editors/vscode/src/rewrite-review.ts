@@ -1,4 +1,3 @@
-import * as path from "node:path";
 import * as vscode from "vscode";
 import { warn } from "./messages.ts";
 import type { Server } from "./server.ts";
@@ -10,8 +9,6 @@ const REVIEW_COMMAND = "skillLsp.reviewRewrite";
 
 interface Rewrite {
   title: string;
-  /** It decides the highlighting. */
-  fileName: string;
   before: string;
   after: string;
 }
@@ -59,7 +56,7 @@ export class RewriteReview implements vscode.Disposable {
     const id = `${String(Date.now())}-${String(++this.#count)}`;
     const isAccepted = new Promise<boolean>((answer) => this.#open.set(id, { ...rewrite, answer }));
     const sides = ["before", "after"].map((query) =>
-      vscode.Uri.from({ scheme: SCHEME, authority: id, path: `/${rewrite.fileName}`, query }),
+      vscode.Uri.from({ scheme: SCHEME, authority: id, path: "/rewrite.md", query }),
     );
     const options = place === "beside" ? { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true } : {};
     const opened = vscode.commands.executeCommand("vscode.diff", ...sides, rewrite.title, {
@@ -87,7 +84,7 @@ export class RewriteReview implements vscode.Disposable {
     const { uri } = document;
     const viewColumn = vscode.window.activeTextEditor?.viewColumn;
     const after = edited(document, edit.get(uri));
-    const diff = this.show({ title, fileName: path.basename(uri.path), before, after }, "here");
+    const diff = this.show({ title, before, after }, "here");
     const isAccepted = await diff.isAccepted;
     await diff.close();
     if (!isAccepted) return;

@@ -89,8 +89,7 @@ function skillItem(skill: Skill): vscode.TreeItem {
     label: name,
     description,
     tooltip: `${name}: ${description}\n${vscode.workspace.asRelativePath(uri)}`,
-    iconPath:
-      errors > 0 ? alarmIcon("error") : faults.length > 0 ? alarmIcon("warning") : new vscode.ThemeIcon("check"),
+    iconPath: errors > 0 ? alarmIcon("error") : faults.length > 0 ? alarmIcon("warning") : new vscode.ThemeIcon("file"),
     contextValue: "skill",
     command: { title: "Open", command: "vscode.open", arguments: [uri] },
   });

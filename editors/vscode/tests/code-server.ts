@@ -14,6 +14,7 @@ const USER_SETTINGS = {
   "workbench.startupEditor": "none",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "security.workspace.trust.startupPrompt": "never",
+  "workbench.editor.useModal": "off",
   "editor.minimap.enabled": false,
   "files.autoSave": "off",
   "git.enabled": false,

@@ -149,6 +149,8 @@ scenario("renaming a skill moves its folder and changes its mentions", async () 
   await window.page.keyboard.press("F2");
   await window.page.locator("input.rename-input").fill("crates");
   await window.page.keyboard.press("Enter");
+  await window.page.locator('.monaco-editor[data-uri$="/crates/SKILL.md"]', { hasText: "crates" }).waitFor();
+  await window.run("File: Save All Files");
   const saved = (file: string): string =>
     existsSync(inWorkspace(file)) ? readFileSync(inWorkspace(file), "utf8") : "";
   await until(
@@ -185,9 +187,9 @@ scenario("the file's name decides, and not its language", async () => {
   await window.run("Skill: Rate Skill");
   await window.notification("Open a SKILL.md").waitFor();
   await window.run("View: Keep Editor");
-  await window.open("skills/units/SKILL.md");
+  await window.open("skills/pantry/SKILL.md");
   await window.setLanguage("Markdown");
-  await window.goTo(3, 24);
+  await window.goTo(3, 21);
   await window.page.keyboard.insertText("our ");
   await window.waitForUnderline("our");
   await window.open("notes/notes.md");

@@ -29,6 +29,7 @@ export function writeOffice(server: CodeServer): void {
     { query: "fill in these PDF forms", should_trigger: true },
     { query: "sign my lease", should_trigger: true },
     { query: "book a flight to Oslo", should_trigger: false },
+    { query: "water the ferns", should_trigger: false },
   ];
   write(QUERIES, `[\n${queries.map((query) => `  ${JSON.stringify(query)}`).join(",\n")}\n]\n`);
   const task = { id: 1, prompt: "Fill the visa form", expectations: [{ type: "file_exists", path: "form.txt" }] };

@@ -1,7 +1,7 @@
 // The commands that call a model, against the stand-in for `claude`.
 import assert from "node:assert/strict";
 import { DESCRIPTION, PDF_TOOL } from "./fixtures.ts";
-import { claude, setSettings, trustedScenario, window } from "./scenario.ts";
+import { claude, trustedScenario, window } from "./scenario.ts";
 import { until } from "./workbench.ts";
 
 const PROPOSAL = "Fills PDF forms and signs a lease when asked. Use for any PDF.";
@@ -13,10 +13,10 @@ function say(answer: object): string {
 trustedScenario("a live eval runs while typing goes on, and is cancelled", async () => {
   claude.follow({ probes: { lease: ["hang"] } });
   await window.open(PDF_TOOL);
-  await window.lens("Run live eval").or(window.lens("Live eval")).click();
+  await window.lens("live eval").click();
   await window.statusItem("waiting for your answer").waitFor();
   assert.deepEqual(claude.calls(), []);
-  await window.reply("Test pdf-tool with 3 queries", "Run");
+  await window.reply("Test pdf-tool with 4 queries", "Run");
   await window.statusItem("Live eval of pdf-tool").waitFor();
   await until(() => claude.isHanging(), Boolean);
 
@@ -43,31 +43,40 @@ trustedScenario("a model's description is shown as a diff before it is applied",
   await window.waitForReport("<b>Shorter</b>.");
   await window.waitForText(DESCRIPTION.slice(0, 32));
 
+  // Now a training query fails as well as a held-out one.
+  await window.goTo(3, 24);
+  await window.page.keyboard.insertText("web");
   await window.run("Skill: Optimize Description (Live)");
   await window.choose("2 rewrites");
   await window.tick();
   await window.reply("Optimize the description of pdf-tool", "Run");
-  await window.waitForDiff("merges pages", "signs a lease");
+  await window.waitForDiff("webforms", "signs a lease");
   await window.tab("New description for pdf-tool").click();
   await window.titleButton("Apply").click();
   await window.diff.waitFor({ state: "detached" });
   await window.waitForText("signs a lease");
 });
 
-trustedScenario("the benchmark takes its choices from the pickers, and its model from the settings", async () => {
-  claude.follow({
-    listed: ["local:pdf-tool"],
-    with_skill: ["write:form.txt=filled"],
-    without_skill: ["say:I cannot."],
-  });
+trustedScenario("the benchmark runs against no skill, and against a commit with the options ticked", async () => {
+  const script = { listed: ["local:pdf-tool"], with_skill: ["write:form.txt=filled"], without_skill: ["say:No."] };
+  const mayUseNetwork = (): boolean[] => claude.calls().map((call) => call.arguments.join().includes("WebFetch"));
+  claude.follow(script);
   await window.open(PDF_TOOL);
   await window.run("Skill: Benchmark Tasks (Live)");
   await window.choose("No skill");
   await window.tick();
-  await window.reply("Run 1 of the tasks", "Run");
+  // The model and the two runs of each kind come from the settings.
+  await window.reply("on haiku", "Run");
   await window.waitForReport("100%");
-  assert.equal(claude.calls().length, 6);
-  assert.ok(claude.calls().every((call) => !call.arguments.join().includes("WebFetch")));
+  assert.deepEqual(mayUseNetwork(), [false, false, false, false]);
+
+  claude.follow({ ...script, answers: [say({ winner: "TIE", reasoning: "Both fill it." })] });
+  await window.run("Skill: Benchmark Tasks (Live)");
+  await window.choose("Start the form filler");
+  await window.tick("Judge blind", "Allow the network");
+  await window.reply("on haiku", "Run");
+  await window.waitForReport("Blind");
+  assert.equal(mayUseNetwork().filter(Boolean).length, 4);
 });
 
 trustedScenario("a rating with judges asks first", async () => {
@@ -78,5 +87,5 @@ trustedScenario("a rating with judges asks first", async () => {
   await window.choose("darwin");
   await window.choose("Judges");
   await window.reply("3 judges rate pdf-tool", "Run");
-  await window.waitForReport("9, 9, 9");
+  await window.report.locator("tr", { hasText: /Workflow clarity\s+9\s+12\s+P\s+judge/ }).waitFor();
 });

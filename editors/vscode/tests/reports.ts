@@ -42,27 +42,27 @@ scenario("a scorecard is picked", async () => {
   await window.open(PDF_TOOL);
   await window.run("Skill: Rate with Scorecard");
   await window.choose("criteria");
-  await window.waitForReport("13-point gate");
+  await window.waitForReport("Ten criteria: pdf-tool");
 });
 
 scenario("a skill is compared with the standard, and with a folder", async () => {
   await window.open(PDF_TOOL);
   await window.run("Skill: Compare With");
   await window.choose("The standard");
-  await window.waitForReport("standard");
+  await window.waitForReport("GAP-TO-STANDARD");
 
   server.write("old/pdf-tool/SKILL.md", skillText("pdf-tool", "Staples paper. Use when asked for a staple."));
   await window.run("Skill: Compare With");
   await window.choose("A folder");
-  await window.choosePath(`${server.home}/old/pdf-tool/`);
-  await window.waitForReport("Staples paper");
+  await window.choosePath("stamps", `${server.home}/old/pdf-tool/`);
+  await window.waitForReport("old/pdf-tool");
 });
 
 trustedScenario("a skill is compared with a commit from its history", async () => {
   await window.open(PDF_TOOL);
   await window.run("Skill: Compare With");
   await window.choose("Start the form filler");
-  await window.waitForReport("Helps with stuff");
+  await window.waitForReport("Trigger words added: Fills");
 });
 
 trustedScenario("each offline lens opens its report", async () => {

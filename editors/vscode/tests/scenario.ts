@@ -42,7 +42,12 @@ export function trustedScenario(name: string, body: () => Promise<void>): void {
 
 /** The stand-in is always named, so that no test can find a real `claude`. */
 export function setSettings(settings: Record<string, unknown>): void {
-  server.setMachineSettings({ "skillLsp.claudePath": claude.program, ...settings });
+  server.setMachineSettings({
+    "skillLsp.claudePath": claude.program,
+    "skillLsp.live.models": ["haiku"],
+    "skillLsp.live.repeats": 2,
+    ...settings,
+  });
 }
 
 export function inWorkspace(file: string): string {

@@ -27,13 +27,13 @@ scenario("a change of targets applies to the running server", async () => {
 
 trustedScenario("live commands can be switched off", async () => {
   await window.open(PDF_TOOL);
-  await window.lens("Run live eval").waitFor();
+  await window.lens("live eval").waitFor();
   setSettings({ "skillLsp.live.enabled": false });
-  await window.lens("Run live eval").waitFor({ state: "detached" });
+  await window.lens("live eval").waitFor({ state: "detached" });
   await window.run("Skill: Rewrite Description (Live)");
   await window.notification("Live commands are off").waitFor();
   setSettings({});
-  await window.lens("Run live eval").waitFor();
+  await window.lens("live eval").waitFor();
 });
 
 // https://github.com/agent-sh/agnix/issues/1102

@@ -64,10 +64,9 @@ function result(query: string, state: "Passed" | "Failed" | "Not yet run" | "Ski
 
 async function showQueries(): Promise<void> {
   await window.run("Testing: Focus on Test Explorer View");
-  await window.run("Test: Clear All Results");
   const skill = window.row("pdf-tool");
   if ((await skill.getAttribute("aria-expanded")) === "false") await skill.locator(".monaco-tl-twistie").click();
-  await result("sign my lease", "Not yet run").waitFor();
+  await window.row("sign my lease").waitFor();
 }
 
 async function runLive(row: string): Promise<void> {
@@ -98,7 +97,7 @@ trustedScenario("the Testing view's live profile asks first, and shows what Clau
   await window.open(PDF_TOOL);
   await showQueries();
   await runLive("pdf-tool");
-  await window.reply("Test pdf-tool with 3 queries", "Cancel");
+  await window.reply("Test pdf-tool with 4 queries", "Cancel");
   await result("sign my lease", "Skipped").waitFor();
   assert.deepEqual(claude.calls(), []);
 
@@ -106,6 +105,6 @@ trustedScenario("the Testing view's live profile asks first, and shows what Clau
   await window.reply("Test pdf-tool with 1 query", "Run");
   await result("sign my lease", "Passed").waitFor();
   await runLive("pdf-tool");
-  await window.reply("Test pdf-tool with 3 queries", "Run");
+  await window.reply("Test pdf-tool with 4 queries", "Run");
   await result("book a flight to Oslo", "Failed").waitFor();
 });

@@ -4,7 +4,9 @@ import { setTimeout } from "node:timers/promises";
 import type { Locator, Page } from "playwright-core";
 import { TIMEOUT_MS } from "./code-server.ts";
 
-const RETRY_MS = 10_000;
+const FIRST_WAIT_MS = 1_000;
+/** Long, because a click that lands after all would be made twice. */
+const CLICK_MS = 10_000;
 
 export class Workbench {
   readonly page: Page;
@@ -88,11 +90,12 @@ export class Workbench {
     await this.page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
   }
 
-  async choosePath(folder: string): Promise<void> {
+  /** `listed` is an entry of the folder that the dialog starts in. */
+  async choosePath(listed: string, folder: string): Promise<void> {
     const widget = this.page.locator(".quick-input-widget");
-    await widget.locator(".monaco-list-row", { hasText: /^\.\.$/ }).waitFor();
+    await widget.locator(".monaco-list-row", { hasText: listed }).waitFor();
     await widget.locator("input[type=text]").fill(folder);
-    await widget.locator(".monaco-list-row", { hasText: "pdf-tool" }).waitFor({ state: "hidden" });
+    await widget.locator(".monaco-list-row", { hasText: listed }).waitFor({ state: "hidden" });
     await widget.getByRole("button", { name: "OK" }).click();
   }
 
@@ -135,7 +138,7 @@ export class Workbench {
   }
 
   async text(): Promise<string> {
-    return (await this.editor.locator(".view-lines").innerText()).replaceAll("\u00a0", " ");
+    return (await this.editor.locator(".view-lines").innerText()).replaceAll("\u00a0", " ").replaceAll(" \n", " ");
   }
 
   /** The words drawn above each squiggle, read from the screen's geometry. */
@@ -204,28 +207,40 @@ export class Workbench {
     await this.page.keyboard.press("Escape");
     const tabs = this.page.locator(".tabs-container .tab");
     for (let count = await tabs.count(); count > 0; count--) {
-      await tabs.last().click();
-      await this.run("View: Revert and Close Editor");
+      if ((await this.unsavedTabs.count()) > 0) {
+        await this.unsavedTabs.last().click();
+        await this.run("View: Revert and Close Editor");
+      } else {
+        await tabs.last().click({ button: "middle" });
+      }
       await tabs.nth(count - 1).waitFor({ state: "detached" });
     }
     await this.run("Notifications: Clear All Notifications");
   }
 
-  /** Types into the quick input again until the row is there: extensions add their commands late. */
+  /**
+   * Opens the quick input again if a report's frame has taken the focus from it, and types again until the row is
+   * there: extensions add their commands late, and a new file is found late.
+   */
   async #pick(input: string, label: string, description: string): Promise<void> {
     const widget = this.page.locator(".quick-input-widget");
+    const box = widget.locator("input[type=text]");
     const row = widget.locator(".monaco-list-row", { hasText: label }).filter({ hasText: description }).first();
-    await until(async () => {
+    let patience = FIRST_WAIT_MS;
+    const attempt = async (): Promise<string> => {
+      const timeout = (patience *= 1.5);
       try {
         await this.page.keyboard.press("F1");
-        await widget.locator("input[type=text]").fill(input, { timeout: RETRY_MS });
-        await row.click({ timeout: RETRY_MS });
-        return true;
+        await box.fill(input, { timeout });
+        await row.waitFor({ timeout });
+        await row.click({ timeout: CLICK_MS });
+        return "picked";
       } catch {
         await this.page.keyboard.press("Escape");
-        return false;
+        return `no row for ${input}`;
       }
-    }, Boolean);
+    };
+    await until(attempt, (outcome) => outcome === "picked");
   }
 }
 
