@@ -6,10 +6,13 @@ import { type Options, revisionsRequest } from "./protocol.ts";
 
 type Answer = Promise<Options | undefined>;
 
-const NO_CACHE = { label: "Ignore kept results", description: "Ask again what an earlier run has paid for" };
 const PROBE_FLAGS = {
   siblings: { label: "Let the sibling skills compete", description: "List the skills beside this one too" },
-  noCache: NO_CACHE,
+  noCache: { label: "Ignore kept results", description: "Ask again what an earlier run has paid for" },
+};
+const TOOL_FLAGS = {
+  allowBash: { label: "Allow Bash", description: "Sandboxed, but it can read your other files" },
+  allowNetwork: { label: "Allow the network", description: "WebFetch and WebSearch, and Bash if allowed" },
 };
 
 export function scorecard(): Answer {
@@ -27,8 +30,8 @@ export function liveRating(): Answer {
   return inTurn(scorecard, () =>
     pickOne("What should Claude add to the rating?", [
       { label: "Judges", description: "They read the skill, and cite its lines", options: { judge: true } },
-      { label: "Task runs", description: "The skill's tasks, with it and without", options: { live: true } },
-      { label: "Both", options: { judge: true, live: true } },
+      { label: "Task runs", description: "The skill's tasks, with it and without", options: () => withTasks({}) },
+      { label: "Both", options: () => withTasks({ judge: true }) },
     ]),
   );
 }
@@ -75,8 +78,7 @@ export async function benchmark(client: LanguageClient, uri: string): Answer {
     () =>
       pickFlags("Options for the benchmark", {
         blind: { label: "Judge blind", description: "A model picks the better of each pair of results" },
-        allowBash: { label: "Allow Bash", description: "Sandboxed, but it can read your other files" },
-        allowNetwork: { label: "Allow the network", description: "WebFetch and WebSearch, and Bash if allowed" },
+        ...TOOL_FLAGS,
       }),
   );
 }
@@ -84,8 +86,13 @@ export async function benchmark(client: LanguageClient, uri: string): Answer {
 export function improvement(): Answer {
   return pickOne("Improve this skill", [
     { label: "Propose only", description: "Offline. Changes nothing", options: {} },
-    { label: "Edit with Claude (live)", description: "Shows each change, and asks", options: { live: true } },
+    { label: "Edit with Claude (live)", description: "Shows each change, and asks", options: () => withTasks({}) },
   ]);
+}
+
+async function withTasks(options: Options): Answer {
+  const tools = await pickFlags("What else may the task runs use?", TOOL_FLAGS);
+  return tools && { ...options, ...tools, live: true };
 }
 
 /** The ways to name an earlier version. Git is not run in an untrusted workspace. */

@@ -16,6 +16,8 @@ import type { Server } from "./server.ts";
 /** The server's button for declining a new description. */
 const KEEP_MINE = "Keep mine";
 
+type Reply = (answer: MessageActionItem | undefined) => void;
+
 type JobEvent =
   | { kind: "began" | "ended" | "cancelled"; id: ProgressToken }
   | { kind: "reported"; report: Report }
@@ -31,7 +33,7 @@ export class Jobs implements vscode.Disposable {
   readonly #running = new Map<ProgressToken, string>();
   readonly #reminder = vscode.window.createStatusBarItem("skillLsp.question", vscode.StatusBarAlignment.Left);
   readonly #cancelCommand = vscode.commands.registerCommand("skillLsp.cancelJob", () => this.#cancelChosen());
-  #openQuestions = 0;
+  readonly #openQuestions = new Set<Reply>();
   #lastReport: Report | undefined;
 
   constructor(server: Server, panel: ReportPanel, review: RewriteReview) {
@@ -54,6 +56,7 @@ export class Jobs implements vscode.Disposable {
     };
     server.onDidStop(() => {
       this.#running.clear();
+      for (const reply of this.#openQuestions) reply(undefined);
       this.#events.fire({ kind: "stopped" });
     });
     server.onDidCreateClient((client) => {
@@ -107,11 +110,15 @@ export class Jobs implements vscode.Disposable {
     const [yes, no] = actions;
     const proposal = no?.title === KEEP_MINE ? proposalIn(this.#lastReport) : undefined;
     const diff = proposal && this.#review.show(proposal, "beside");
-    const inDiff = diff ? [diff.isAccepted.then((isAccepted) => (isAccepted ? yes : no))] : [];
-    this.#openQuestions++;
+    let reply: Reply = () => undefined;
+    const answered = new Promise<MessageActionItem | undefined>((resolve) => (reply = resolve));
+    void notify(type, message, actions).then(reply);
+    void diff?.isAccepted.then((isAccepted) => (isAccepted ? yes : no)).then(reply);
+    this.#openQuestions.add(reply);
     this.#reminder.show();
-    const answer = await Promise.race([notify(type, message, actions), ...inDiff]);
-    if (--this.#openQuestions === 0) this.#reminder.hide();
+    const answer = await answered;
+    this.#openQuestions.delete(reply);
+    if (this.#openQuestions.size === 0) this.#reminder.hide();
     await diff?.close();
     if (answer !== yes) this.#events.fire({ kind: "declined" });
     return answer ?? null;

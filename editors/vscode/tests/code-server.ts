@@ -17,6 +17,8 @@ const USER_SETTINGS = {
   "workbench.editor.useModal": "off",
   "editor.minimap.enabled": false,
   "files.autoSave": "off",
+  "testing.saveBeforeTest": false,
+  "testing.automaticallyOpenTestResults": "neverOpen",
   "git.enabled": false,
 };
 

@@ -89,3 +89,13 @@ trustedScenario("a rating with judges asks first", async () => {
   await window.reply("3 judges rate pdf-tool", "Run");
   await window.report.locator("tr", { hasText: /Workflow clarity\s+9\s+12\s+P\s+judge/ }).waitFor();
 });
+
+trustedScenario("a restart withdraws an unanswered question", async () => {
+  await window.open(PDF_TOOL);
+  await window.run("Skill: Draft Eval Set (Live)");
+  await window.notification("draft an eval set for pdf-tool").waitFor();
+  await window.run("Skill: Restart Server");
+  await window.statusItem("waiting for your answer").waitFor({ state: "hidden" });
+  await window.grade.waitFor();
+  assert.deepEqual(claude.calls(), []);
+});

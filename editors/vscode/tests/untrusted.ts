@@ -11,6 +11,7 @@ scenario("an untrusted workspace calls no model and runs no git", async () => {
   await window.run("Notifications: Clear All Notifications");
   await window.run("Skill: Improve Skill");
   await window.choose("Edit with Claude");
+  await window.tick();
   await window.notification("Live commands need a trusted workspace").waitFor();
   assert.deepEqual(claude.calls(), []);
 

@@ -58,12 +58,13 @@ scenario("New Skill makes the file and offers its starters", async () => {
   await window.waitForText("name: tide-tables");
 });
 
-function result(query: string, state: "Passed" | "Failed" | "Not yet run" | "Skipped"): Locator {
+function result(query: string, state: "Passed" | "Failed" | "Errored" | "Not yet run" | "Skipped"): Locator {
   return window.row(query).and(window.page.locator(`[aria-label*="(${state})"]`));
 }
 
 async function showQueries(): Promise<void> {
   await window.run("Testing: Focus on Test Explorer View");
+  await window.page.locator(".test-explorer").waitFor();
   const skill = window.row("pdf-tool");
   if ((await skill.getAttribute("aria-expanded")) === "false") await skill.locator(".monaco-tl-twistie").click();
   await window.row("sign my lease").waitFor();
@@ -107,4 +108,20 @@ trustedScenario("the Testing view's live profile asks first, and shows what Clau
   await runLive("pdf-tool");
   await window.reply("Test pdf-tool with 4 queries", "Run");
   await result("book a flight to Oslo", "Failed").waitFor();
+});
+
+trustedScenario("a live test run that fails or is stopped comes to an end", async () => {
+  claude.follow({ probes: { "": ["die"] } });
+  await showQueries();
+  await runLive("water the ferns");
+  await window.reply("Test pdf-tool with 1 query", "Run");
+  await result("water the ferns", "Errored").waitFor();
+
+  claude.follow({ probes: { ferns: ["hang"] } });
+  await runLive("water the ferns");
+  await window.reply("Test pdf-tool with 1 query", "Run");
+  await until(() => claude.isHanging(), Boolean);
+  await window.run("Test: Cancel Test Run");
+  await result("water the ferns", "Skipped").waitFor();
+  await until(() => !claude.isHanging(), Boolean);
 });

@@ -10,6 +10,7 @@ const CLICK_MS = 10_000;
 
 export class Workbench {
   readonly page: Page;
+  #isTrusted = false;
 
   constructor(page: Page) {
     this.page = page;
@@ -118,13 +119,14 @@ export class Workbench {
   }
 
   async trust(): Promise<void> {
-    if (!(await this.statusItem("Restricted Mode").isVisible())) return;
+    if (this.#isTrusted) return;
     await this.run("Workspaces: Manage Workspace Trust");
     await this.page
       .getByRole("button", { name: /^Trust/ })
       .first()
       .click();
     await this.page.getByText("You trust this folder").waitFor();
+    this.#isTrusted = true;
     await this.reset();
   }
 
