@@ -16,6 +16,14 @@ renderer.core.ruler.push("cell classes", ({ tokens }) => {
   }
 });
 
+// A unified diff, such as an improvement's, gets the diff editor's colours. Empty means that it is plain code.
+renderer.options.highlight = (code) => {
+  if (!/^@@ .* @@/m.test(code)) return "";
+  return escapeHtml(code)
+    .replace(/^\+(?!\+\+ ).*/gm, "<ins>$&</ins>")
+    .replace(/^-(?!-- ).*/gm, "<del>$&</del>");
+};
+
 /** A whole HTML page that can load nothing but the given stylesheet's origin. */
 export function reportPage(markdown: string, stylesheet: string, styleSource: string): string {
   return `<!DOCTYPE html>

@@ -23,14 +23,22 @@ export class SkillsView implements vscode.TreeDataProvider<Row>, vscode.Disposab
     this.#libraries = libraries;
     this.onDidChangeTreeData = libraries.onDidChange;
     this.#subscriptions = vscode.Disposable.from(
-      vscode.window.registerTreeDataProvider("skillLsp.skills", this),
+      vscode.window.createTreeView("skillLsp.skills", { treeDataProvider: this, showCollapseAll: true }),
       vscode.commands.registerCommand("skillLsp.refreshSkills", libraries.refresh.bind(libraries)),
     );
   }
 
-  getChildren(row?: Row): Row[] | Promise<Row[]> {
-    if (!row) return this.#libraries.all();
-    if ("skills" in row) return row.budgets.length > 0 ? [{ budgetsOf: row }, ...row.skills] : row.skills;
+  async getChildren(row?: Row): Promise<Row[]> {
+    if (!row) {
+      const libraries = await this.#libraries.all();
+      // An empty tree may also be one that is still loading.
+      void vscode.commands.executeCommand("setContext", "skillLsp.hasNoSkills", libraries.length === 0);
+      return libraries;
+    }
+    if ("skills" in row) {
+      const skills = [...row.skills].sort((a, b) => a.name.localeCompare(b.name));
+      return row.budgets.length > 0 ? [{ budgetsOf: row }, ...skills] : skills;
+    }
     return "budgetsOf" in row ? row.budgetsOf.budgets : [];
   }
 

@@ -92,6 +92,7 @@ export class TriggerTests implements vscode.Disposable {
       return;
     }
     const item = this.controller.items.get(uri) ?? this.controller.createTestItem(uri, name, vscode.Uri.parse(uri));
+    item.description = vscode.workspace.asRelativePath(vscode.Uri.joinPath(vscode.Uri.parse(uri), "../.."));
     item.error = set instanceof Error ? set.message : undefined;
     item.children.replace(set instanceof Error ? [] : this.#queryItems(client, set));
     this.controller.items.add(item);
