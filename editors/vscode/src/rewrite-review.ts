@@ -33,8 +33,10 @@ export class RewriteReview implements vscode.Disposable {
       return actions;
     };
     const answer = (isAccepted: boolean) => (uri?: unknown) => {
-      const shown = uri instanceof vscode.Uri ? uri : vscode.window.activeTextEditor?.document.uri;
-      this.#open.get(shown?.authority ?? "")?.answer(isAccepted);
+      // A title button passes its editor's URI, and a key nothing.
+      const { activeTab } = vscode.window.tabGroups.activeTabGroup;
+      const id = uri instanceof vscode.Uri && uri.scheme === SCHEME ? uri.authority : activeTab && idOf(activeTab);
+      this.#open.get(id ?? "")?.answer(isAccepted);
     };
     this.#subscriptions = vscode.Disposable.from(
       vscode.workspace.registerTextDocumentContentProvider(SCHEME, {

@@ -20,15 +20,13 @@ scenario("a description rewrite is shown as a diff, applied, and undone", async 
   await window.goTo(3, 14);
   await window.quickFix(/third person/);
   await window.waitForDiff("description: I convert", "description: Converts recipe quantities.");
-  await window.titleButton("Discard").click();
-  await window.diff.waitFor({ state: "detached" });
+  await window.answerDiff("Discard");
   await window.waitForUnderline("I");
   assert.equal(await window.unsavedTabs.count(), 0);
 
   await window.goTo(3, 14);
   await window.quickFix(/third person/);
-  await window.titleButton("Apply").click();
-  await window.diff.waitFor({ state: "detached" });
+  await window.answerDiff("Apply");
   await window.waitForText("description: Converts recipe quantities.");
   await window.page.keyboard.press("Control+z");
   await window.waitForUnderline("I");
@@ -46,7 +44,7 @@ scenario("a rewrite is not applied to a file that has changed under its diff", a
   await window.goTo(3, 21);
   await window.page.keyboard.insertText("cold ");
   await window.tab("third person").click();
-  await window.titleButton("Apply").click();
+  await window.answerDiff("Apply");
   await window.notification("The file has changed").waitFor();
   await window.waitForText("description: I plan cold soups.");
 });

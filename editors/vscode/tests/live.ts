@@ -52,8 +52,7 @@ trustedScenario("a model's description is shown as a diff before it is applied",
   await window.reply("Optimize the description of pdf-tool", "Run");
   await window.waitForDiff("webforms", "signs a lease");
   await window.tab("New description for pdf-tool").click();
-  await window.titleButton("Apply").click();
-  await window.diff.waitFor({ state: "detached" });
+  await window.answerDiff("Apply");
   await window.waitForText("signs a lease");
 });
 

@@ -1,6 +1,6 @@
 // Settings, and finding the server.
 import assert from "node:assert/strict";
-import { globSync, renameSync } from "node:fs";
+import { globSync, renameSync, rmSync } from "node:fs";
 import * as path from "node:path";
 import { PDF_TOOL, skillText } from "./fixtures.ts";
 import { scenario, server, setSettings, trustedScenario, window } from "./scenario.ts";
@@ -23,6 +23,21 @@ scenario("a change of targets applies to the running server", async () => {
   await waitForErrors(0);
   assert.deepEqual(server.languageServers(), processes);
   setSettings({});
+});
+
+// https://github.com/agent-sh/agnix/issues/174
+// https://github.com/agent-sh/agnix/issues/1277
+scenario("an override in skill-lsp.toml applies as soon as it is saved", async () => {
+  await window.open("skills/flour/SKILL.md");
+  await window.waitForUnderline("our");
+  const override = '[[overrides]]\npaths = ["skills/flour/**"]\nrules = { first-person-description = "off" }\n';
+  const file = server.write("my skills/skill-lsp.toml", override);
+  await until(
+    () => window.underlined(),
+    (words) => words.length > 0 && !words.includes("our"),
+  );
+  rmSync(file);
+  await window.waitForUnderline("our");
 });
 
 trustedScenario("live commands can be switched off", async () => {

@@ -40,10 +40,6 @@ export class Workbench {
     return this.page.locator(".tabs-container .tab", { hasText: words });
   }
 
-  titleButton(label: string): Locator {
-    return this.page.locator(".editor-actions .action-label", { hasText: label });
-  }
-
   statusItem(words: string): Locator {
     return this.page.locator(".statusbar-item", { hasText: words });
   }
@@ -111,6 +107,16 @@ export class Workbench {
     await this.page.keyboard.press("Enter");
   }
 
+  /** The buttons are drawn again when the editor gets the focus, which can swallow a click. */
+  async answerDiff(button: "Apply" | "Discard"): Promise<void> {
+    const label = this.page.locator(".editor-actions .action-label", { hasText: button });
+    await label.waitFor();
+    await this.#retry(async (timeout) => {
+      if (await label.isVisible()) await label.click({ timeout });
+      await this.diff.waitFor({ state: "detached", timeout });
+    });
+  }
+
   async setLanguage(name: string): Promise<void> {
     await this.run("Change Language Mode");
     await this.page.getByPlaceholder("Select Language Mode").fill(name);
@@ -132,9 +138,13 @@ export class Workbench {
 
   /** Applies the offered fix with that title to the finding at the cursor. */
   async quickFix(title: RegExp): Promise<void> {
-    await this.page.keyboard.press("Control+.");
-    // The menu ignores clicks until the mouse has moved.
     const row = this.page.locator(".action-widget .monaco-list-row", { hasText: title }).first();
+    // VS Code drops the request if the findings change while it waits.
+    await this.#retry(async (timeout) => {
+      await this.page.keyboard.press("Control+.");
+      await row.waitFor({ timeout });
+    });
+    // The menu ignores clicks until the mouse has moved.
     await row.hover({ force: true });
     await row.click();
   }
@@ -228,21 +238,27 @@ export class Workbench {
     const widget = this.page.locator(".quick-input-widget");
     const box = widget.locator("input[type=text]");
     const row = widget.locator(".monaco-list-row", { hasText: label }).filter({ hasText: description }).first();
-    let patience = FIRST_WAIT_MS;
-    const attempt = async (): Promise<string> => {
-      const timeout = (patience *= 1.5);
+    await this.#retry(async (timeout) => {
+      await this.page.keyboard.press("F1");
+      await box.fill(input, { timeout });
+      await row.waitFor({ timeout });
+      await row.click({ timeout: CLICK_MS });
+    });
+  }
+
+  /** Each attempt may wait longer than the last, so that a slow machine gets there too. */
+  async #retry(attempt: (timeout: number) => Promise<void>): Promise<void> {
+    let timeout = FIRST_WAIT_MS;
+    const failure = async (): Promise<string> => {
       try {
-        await this.page.keyboard.press("F1");
-        await box.fill(input, { timeout });
-        await row.waitFor({ timeout });
-        await row.click({ timeout: CLICK_MS });
-        return "picked";
-      } catch {
+        await attempt((timeout *= 1.5));
+        return "";
+      } catch (error) {
         await this.page.keyboard.press("Escape");
-        return `no row for ${input}`;
+        return String(error);
       }
     };
-    await until(attempt, (outcome) => outcome === "picked");
+    await until(failure, (message) => message === "");
   }
 }
 
