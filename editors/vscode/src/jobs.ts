@@ -13,7 +13,8 @@ import type { ReportPanel } from "./report-panel.ts";
 import type { RewriteReview } from "./rewrite-review.ts";
 import type { Server } from "./server.ts";
 
-/** The server's button for declining a new description. */
+/** The server's buttons for starting a job, and for declining a new description. */
+const RUN = "Run";
 const KEEP_MINE = "Keep mine";
 
 type Reply = (answer: MessageActionItem | undefined) => void;
@@ -33,7 +34,8 @@ export class Jobs implements vscode.Disposable {
   readonly #running = new Map<ProgressToken, string>();
   readonly #reminder = vscode.window.createStatusBarItem("skillLsp.question", vscode.StatusBarAlignment.Left);
   readonly #cancelCommand = vscode.commands.registerCommand("skillLsp.cancelJob", () => this.#cancelChosen());
-  readonly #openQuestions = new Set<Reply>();
+  /** With the job that waits for the answer, where that is known. */
+  readonly #openQuestions = new Map<Reply, ProgressToken | undefined>();
   #lastReport: Report | undefined;
 
   constructor(server: Server, panel: ReportPanel, review: RewriteReview) {
@@ -50,13 +52,14 @@ export class Jobs implements vscode.Disposable {
         this.#events.fire({ kind: "began", id });
       } else if (progress.kind === "end") {
         this.#running.delete(id);
+        for (const [reply, asker] of this.#openQuestions) if (asker === id) reply(undefined);
         this.#events.fire({ kind: progress.message === "Cancelled" ? "cancelled" : "ended", id });
       }
       next(id, progress);
     };
     server.onDidStop(() => {
       this.#running.clear();
-      for (const reply of this.#openQuestions) reply(undefined);
+      for (const reply of this.#openQuestions.keys()) reply(undefined);
       this.#events.fire({ kind: "stopped" });
     });
     server.onDidCreateClient((client) => {
@@ -114,13 +117,15 @@ export class Jobs implements vscode.Disposable {
     const answered = new Promise<MessageActionItem | undefined>((resolve) => (reply = resolve));
     void notify(type, message, actions).then(reply);
     void diff?.isAccepted.then((isAccepted) => (isAccepted ? yes : no)).then(reply);
-    this.#openQuestions.add(reply);
+    // A question does not name its job. One that asks for neither consent nor a description is a running job's.
+    const isCheckpoint = yes?.title !== RUN && no?.title !== KEEP_MINE && this.#running.size === 1;
+    this.#openQuestions.set(reply, isCheckpoint ? [...this.#running.keys()][0] : undefined);
     this.#reminder.show();
     const answer = await answered;
     this.#openQuestions.delete(reply);
     if (this.#openQuestions.size === 0) this.#reminder.hide();
     await diff?.close();
-    if (answer !== yes) this.#events.fire({ kind: "declined" });
+    if (yes?.title === RUN && answer !== yes) this.#events.fire({ kind: "declined" });
     return answer ?? null;
   }
 

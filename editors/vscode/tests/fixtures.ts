@@ -20,11 +20,6 @@ export function skillText(
 /** A git repository with two commits. */
 export function writeOffice(server: CodeServer): void {
   const write = (file: string, text: string): string => server.write(`my skills/${file}`, text);
-  const git = (...words: string[]): void => {
-    const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
-    const env = { PATH: process.env.PATH, HOME: server.home };
-    execFileSync("git", [...identity, ...words], { cwd: path.join(server.workspace, "office"), env, stdio: "pipe" });
-  };
   const queries = [
     { query: "fill in these PDF forms", should_trigger: true },
     { query: "sign my lease", should_trigger: true },
@@ -43,11 +38,18 @@ export function writeOffice(server: CodeServer): void {
   ];
   const description = "Addresses envelopes. Use when the user asks to post a letter.\nallowed-tools: Read Grep";
   write("office/skills/letters/SKILL.md", skillText("letters", description, body.join("\n\n")));
-  git("init");
-  git("add", ".");
-  git("commit", "--message", "Start the form filler");
+  commit(server, "office", "Start the form filler");
   write(PDF_TOOL, skillText("pdf-tool", DESCRIPTION));
-  git("commit", "--all", "--message", "Say when to use it");
+  commit(server, "office", "Say when to use it");
+}
+
+/** Commits all of a folder in the workspace, which becomes a repository if it is none. */
+export function commit(server: CodeServer, folder: string, message: string): void {
+  server.write(".gitconfig", "[user]\nname = Test\nemail = test@example.invalid\n");
+  const env = { PATH: process.env.PATH, HOME: server.home };
+  for (const words of [["init"], ["add", "."], ["commit", "--message", message]]) {
+    execFileSync("git", words, { cwd: path.join(server.workspace, folder), env, stdio: "pipe" });
+  }
 }
 
 interface Call {

@@ -1,7 +1,7 @@
 // The commands that call a model, against the stand-in for `claude`.
 import assert from "node:assert/strict";
-import { DESCRIPTION, PDF_TOOL } from "./fixtures.ts";
-import { claude, trustedScenario, window } from "./scenario.ts";
+import { commit, DESCRIPTION, PDF_TOOL, skillText } from "./fixtures.ts";
+import { claude, server, trustedScenario, window } from "./scenario.ts";
 import { until } from "./workbench.ts";
 
 const PROPOSAL = "Fills PDF forms and signs a lease when asked. Use for any PDF.";
@@ -87,6 +87,47 @@ trustedScenario("a rating with judges asks first", async () => {
   await window.choose("Judges");
   await window.reply("3 judges rate pdf-tool", "Run");
   await window.report.locator("tr", { hasText: /Workflow clarity\s+9\s+12\s+P\s+judge/ }).waitFor();
+});
+
+trustedScenario("a live improvement shows each checkpoint, and then asks", async () => {
+  const prompt = (type: string, topic: string): object => ({ type, prompt: `Help with ${topic}`, expected: "A form" });
+  const prompts = [
+    prompt("should-trigger", "forms"),
+    prompt("should-trigger", "visas"),
+    prompt("should-not-trigger", "tea"),
+    prompt("edge", "scans"),
+  ];
+  claude.follow({
+    listed: ["pdf-tool", "local:pdf-tool"],
+    with_skill: ["recite"],
+    without_skill: ["say:No."],
+    questions: {
+      "Write test prompts": [say({ prompts })],
+      "You are improving": [
+        say({ rationale: "Wider.", edits: [{ op: "replace", target: "visas", content: "visas GOOD permits" }] }),
+      ],
+      "You are judging": ["score:GOOD"],
+      "two versions": ["score:GOOD"],
+      "comparing two results": ["choose:name:"],
+      "You are grading": [say({ expectations: [{ number: 1, passed: true, evidence: "Seen." }] })],
+    },
+  });
+  const steps =
+    "1. Read the form.\n2. Fill each field from the answers that the user gives.\n3. Save a copy beside it.\n";
+  server.write("my skills/workshop/pdf-tool/SKILL.md", skillText("pdf-tool", "Fills forms for visas", steps));
+  commit(server, "workshop", "Start");
+  await window.open("workshop/pdf-tool/SKILL.md");
+  await window.run("Skill: Improve Skill");
+  await window.choose("Edit with Claude");
+  await window.tick();
+  await window.reply("edit pdf-tool for up to", "Run");
+  await window.waitForReport("Help with tea");
+  await window.reply("Kept edits go on a new branch", "Continue");
+  await window.report.locator("ins", { hasText: "GOOD permits" }).waitFor();
+  await window.notification("changes its trigger words").waitFor();
+  await window.run("Skill: Cancel Running Job");
+  await window.statusItem("Improving pdf-tool").waitFor({ state: "detached" });
+  await window.statusItem("waiting for your answer").waitFor({ state: "hidden" });
 });
 
 trustedScenario("a restart withdraws an unanswered question", async () => {

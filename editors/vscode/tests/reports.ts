@@ -82,6 +82,6 @@ scenario("Improve Skill proposes without changing anything", async () => {
   await window.open("skills/units/SKILL.md");
   await window.run("Skill: Improve Skill");
   await window.choose("Propose only");
-  await window.waitForReport("Converts recipe quantities");
+  await window.waitForReport("Improve units (dry run)");
   assert.equal(await window.unsavedTabs.count(), 0);
 });
