@@ -42,7 +42,8 @@ export class Jobs implements vscode.Disposable {
     this.#server = server;
     this.#review = review;
     this.#reminder.name = "Skill Job Question";
-    this.#reminder.text = "$(question) A skill job is waiting for your answer";
+    this.#reminder.text = "$(question) Answer needed";
+    this.#reminder.tooltip = "A skill job is waiting for your answer. Click to see its question.";
     this.#reminder.command = "notifications.showList";
     this.#reminder.backgroundColor = new vscode.ThemeColor("statusBarItem.warningBackground");
 

@@ -14,7 +14,7 @@ trustedScenario("a live eval runs while typing goes on, and is cancelled", async
   claude.follow({ probes: { lease: ["hang"] } });
   await window.open(PDF_TOOL);
   await window.lens("live eval").click();
-  await window.statusItem("waiting for your answer").waitFor();
+  await window.statusItem("Answer needed").waitFor();
   assert.deepEqual(claude.calls(), []);
   await window.reply("Test pdf-tool with 4 queries", "Run");
   await window.statusItem("Live eval of pdf-tool").waitFor();
@@ -127,7 +127,7 @@ trustedScenario("a live improvement shows each checkpoint, and then asks", async
   await window.notification("changes its trigger words").waitFor();
   await window.run("Skill: Cancel Running Job");
   await window.statusItem("Improving pdf-tool").waitFor({ state: "detached" });
-  await window.statusItem("waiting for your answer").waitFor({ state: "hidden" });
+  await window.statusItem("Answer needed").waitFor({ state: "hidden" });
 });
 
 trustedScenario("a restart withdraws an unanswered question", async () => {
@@ -135,7 +135,7 @@ trustedScenario("a restart withdraws an unanswered question", async () => {
   await window.run("Skill: Draft Eval Set (Live)");
   await window.notification("draft an eval set for pdf-tool").waitFor();
   await window.run("Skill: Restart Server");
-  await window.statusItem("waiting for your answer").waitFor({ state: "hidden" });
+  await window.statusItem("Answer needed").waitFor({ state: "hidden" });
   await window.grade.waitFor();
   assert.deepEqual(claude.calls(), []);
 });
