@@ -32,6 +32,8 @@ fn a_job_states_its_calls_shows_progress_and_reports_on_the_unsaved_skill() {
     editor.reply(&creation, Value::Null);
     let report = editor.report();
     assert_eq!(report["title"], "Live trigger eval of pdf-tool on sonnet");
+    assert_eq!(report["jobId"], id);
+    assert_eq!(editor.next("skill-lsp/jobEnded")["params"], json!({"jobId": id, "error": null}));
     assert!(report["markdown"].as_str().unwrap().contains("Passed: 4/4"), "{report}");
     assert_eq!((&report["json"]["usage"]["calls"], editor.sandbox.calls().len()), (&json!(9), 9));
 

@@ -40,7 +40,9 @@ fn a_client_gets_the_same_findings_pulled_or_pushed_and_never_both() {
 fn unopened_skills_are_checked_again_only_after_a_change() {
     let mut kitchen = kitchen(true);
     let first = pull_workspace(&mut kitchen, &json!([]));
-    let findings = kitchen.project.findings(&format!("check {KNEAD}"));
+    let mut findings = kitchen.project.findings(&format!("check {KNEAD}"));
+    findings.retain(|finding| finding["severity"] == "error" || finding["severity"] == "warning");
+    assert!(!findings.is_empty());
     assert_eq!(codes(first[1]["items"].as_array().unwrap()), crate::support::rules(&findings));
     assert_eq!(pull_workspace(&mut kitchen, &first), json!([]));
     std::fs::remove_file(kitchen.project.path(KNEAD)).unwrap();

@@ -15,6 +15,9 @@ return {
       -- A job ends while the user is typing, so its report leaves the cursor alone.
       require("skill-lsp.report").show(report, { focus = false })
     end,
+    ["skill-lsp/jobEnded"] = function(_, job, context)
+      require("skill-lsp.questions").dismiss(context.client_id, job.jobId)
+    end,
     ["skill-lsp/grade"] = function(_, grade, context)
       require("skill-lsp.status").set_grade(grade)
       require("skill-lsp.skills").refresh(context.client_id)

@@ -1,5 +1,5 @@
 // What skill-lsp adds to the Language Server Protocol.
-import { NotificationType, type Range, RequestType } from "vscode-languageclient/node";
+import { NotificationType, type Range, RequestType, type ShowMessageRequestParams } from "vscode-languageclient/node";
 
 /** Sent as `initializationOptions`, and again whenever they change. */
 export interface ServerSettings {
@@ -16,6 +16,19 @@ export interface Report {
   markdown: string;
   /** What the command line prints with `--format json`. */
   json: Record<string, unknown> | null;
+  jobId?: string;
+}
+
+export interface Question extends ShowMessageRequestParams {
+  jobId?: string;
+  /** The new description that it asks about. */
+  proposal?: { title: string; before: string; after: string } | null;
+}
+
+export interface JobEnd {
+  jobId: string;
+  /** The server has shown it already. */
+  error: string | null;
 }
 
 /** A command that calls a model answers with a job at once, and sends its report later. */
@@ -79,6 +92,7 @@ export interface Revision {
 }
 
 export const reportNotification = new NotificationType<Report>("skill-lsp/report");
+export const jobEndedNotification = new NotificationType<JobEnd>("skill-lsp/jobEnded");
 export const gradeNotification = new NotificationType<Grade>("skill-lsp/grade");
 export const skillsChangedNotification = new NotificationType<object>("skill-lsp/skillsChanged");
 export const skillsRequest = new RequestType<object, { libraries: Library[] }, void>("skill-lsp/skills");

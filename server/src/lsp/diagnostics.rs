@@ -111,7 +111,8 @@ pub(super) fn of_document(session: &Session, document: &Document) -> (Vec<Diagno
             let mut diagnostics = of_analysis(&analysis, document.buffer.rope(), session.setup().encoding);
             diagnostics.extend(live);
             diagnostics.extend(document.encoding_fault.map(about_the_file));
-            (diagnostics, analysis.score())
+            // An empty file is yet to be written, and has not failed.
+            (diagnostics, analysis.score().filter(|_| !analysis.skill.text().trim().is_empty()))
         }
         Ok(None) => (Vec::new(), None),
         Err(limit) => (vec![about_the_file(&format!("{limit}, so it is not checked"))], None),

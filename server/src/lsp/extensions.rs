@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering;
 use anyhow::{Context, Result};
 use lsp_types::Url;
 use lsp_types::notification::Notification;
+use lsp_types::request::{Request, ShowMessageRequest};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -29,6 +30,22 @@ pub(super) enum GradeNotification {}
 impl Notification for GradeNotification {
     type Params = Value;
     const METHOD: &'static str = "skill-lsp/grade";
+}
+
+pub(super) enum JobEnded {}
+
+impl Notification for JobEnded {
+    type Params = Value;
+    const METHOD: &'static str = "skill-lsp/jobEnded";
+}
+
+/// The protocol's own question, with keys of ours that other clients ignore.
+pub(super) enum JobQuestion {}
+
+impl Request for JobQuestion {
+    type Params = Value;
+    type Result = <ShowMessageRequest as Request>::Result;
+    const METHOD: &'static str = ShowMessageRequest::METHOD;
 }
 
 enum SkillsChanged {}

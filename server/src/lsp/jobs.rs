@@ -6,14 +6,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Result, anyhow};
 use dashmap::DashMap;
-use lsp_types::request::{Request, ShowMessageRequest};
-use lsp_types::{MessageActionItem, MessageType, ShowMessageRequestParams};
-use serde_json::Value;
+use lsp_types::MessageType;
+use lsp_types::request::Request;
+use serde_json::{Value, json};
 use tokio::runtime::Handle;
 use tokio::sync::{mpsc, watch};
 use tokio_util::sync::CancellationToken;
 
-use super::extensions::ReportNotification;
+use super::extensions::{JobEnded, JobQuestion, ReportNotification};
 use super::progress::ProgressBar;
 use super::session::{BUG, Session};
 use crate::evals::claude::{Installation, Limits, Runner, Stop};
@@ -55,8 +55,13 @@ pub(super) fn start<F: Future<Output = Result<()>> + Send + 'static>(
     tokio::spawn(async move {
         let outcome = work.await.unwrap_or_else(|_| Err(anyhow!(BUG)));
         session.jobs.running.remove(&finished);
-        if let Some(error) = outcome.err().filter(|error| error.downcast_ref() != Some(&Stop::Cancelled)) {
-            session.client.show_message(MessageType::ERROR, plain(&format!("{title}: {error:#}"))).await;
+        let error = outcome.err().filter(|error| error.downcast_ref() != Some(&Stop::Cancelled));
+        let error = error.map(|error| plain(&format!("{title}: {error:#}")));
+        if let Some(error) = &error {
+            session.client.show_message(MessageType::ERROR, error).await;
+        }
+        if !session.jobs.ending.is_cancelled() {
+            session.client.send_notification::<JobEnded>(json!({"jobId": finished, "error": error})).await;
         }
     });
     id
@@ -78,11 +83,20 @@ impl Jobs {
 
 impl Job {
     /// Anything but the `yes` button is a no.
-    pub async fn ask(&self, question: &str, [yes, no]: [&str; 2]) -> Result<bool> {
-        let button = |title: &str| MessageActionItem { title: title.to_owned(), properties: Default::default() };
-        let actions = Some(vec![button(yes), button(no)]);
-        let question = ShowMessageRequestParams { typ: MessageType::INFO, message: plain(question), actions };
-        let answer = self.request::<ShowMessageRequest>(question).await?;
+    pub async fn ask(&self, question: &str, buttons: [&str; 2]) -> Result<bool> {
+        self.ask_about(question, buttons, Value::Null).await
+    }
+
+    /// The same, with a change of text that a client may show as a diff.
+    pub async fn ask_about(&self, question: &str, [yes, no]: [&str; 2], proposal: Value) -> Result<bool> {
+        let question = json!({
+            "type": MessageType::INFO,
+            "message": plain(question),
+            "actions": [{"title": yes}, {"title": no}],
+            "jobId": self.id,
+            "proposal": proposal,
+        });
+        let answer = self.request::<JobQuestion>(question).await?;
         let answer = answer.map_err(|error| anyhow!("the editor could not ask you first ({})", error.message))?;
         Ok(answer.is_some_and(|button| button.title == yes))
     }
@@ -127,7 +141,8 @@ impl Job {
         Ok(outcome.map_err(|_| anyhow!(BUG))??)
     }
 
-    pub async fn report(&self, report: Value) {
+    pub async fn report(&self, mut report: Value) {
+        report["jobId"] = json!(self.id);
         if !self.session.jobs.ending.is_cancelled() {
             self.session.client.send_notification::<ReportNotification>(report).await;
         }

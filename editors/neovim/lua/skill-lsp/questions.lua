@@ -4,6 +4,7 @@ local M = {}
 ---@class skill_lsp.Question: lsp.ShowMessageRequestParams
 ---@field reply fun(action: lsp.MessageActionItem?)
 ---@field client_id integer
+---@field jobId? string
 ---@field is_put_off? boolean
 
 ---@type skill_lsp.Question[]
@@ -104,11 +105,12 @@ function M.answer()
   vim.schedule(ask_next)
 end
 
---- Says no to all of a server's questions, which do not tell what job they belong to.
+--- Says no to the questions of one job, or of all of a server's.
 ---@param client_id integer
-function M.dismiss(client_id)
+---@param job_id? string
+function M.dismiss(client_id, job_id)
   for _, question in ipairs(vim.list_slice(waiting)) do
-    if question.client_id == client_id then
+    if question.client_id == client_id and (job_id or question.jobId) == question.jobId then
       settle(question, nil)
     end
   end

@@ -1,7 +1,6 @@
 -- Runs a command by its name, or from a menu.
 local arguments = require("skill-lsp.arguments")
 local commands = require("skill-lsp.commands")
-local questions = require("skill-lsp.questions")
 local report = require("skill-lsp.report")
 local server = require("skill-lsp.server")
 
@@ -12,14 +11,11 @@ local NOT_ATTACHED = "not attached to this buffer. See :checkhealth skill-lsp"
 --- A live command returns only its job's id, and its report comes later.
 ---@param failure lsp.ResponseError?
 ---@param result skill_lsp.Report | { jobId: string } | { cancelled: string[] } | nil
----@param context lsp.HandlerContext
-local function show_result(failure, result, context)
+local function show_result(failure, result)
   if failure then
     server.complain(failure.message)
   elseif type(result) ~= "table" then
     return
-  elseif result.cancelled and #result.cancelled > 0 then
-    questions.dismiss(context.client_id)
   elseif result.markdown then
     -- Whoever has gone back to typing keeps the cursor.
     report.show(result --[[@as skill_lsp.Report]], { focus = vim.fn.mode() == "n" })

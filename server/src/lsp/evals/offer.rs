@@ -4,6 +4,7 @@ use anyhow::{Result, anyhow, bail};
 use lsp_types::request::ApplyWorkspaceEdit;
 use lsp_types::{ApplyWorkspaceEditParams, Url, WorkspaceEdit};
 use ropey::Rope;
+use serde_json::json;
 
 use super::Live;
 use crate::lsp::code_actions::file_edit;
@@ -28,7 +29,9 @@ pub(super) async fn offer_description(job: &Job, live: &Live, description: &str,
         // The text comes last, because editors cut a long message short.
         let question =
             format!("{warning}{verdict} Give {} this description? “{description}”", live.inputs.skill.name());
-        if !job.ask(&question, [yes, "Keep mine"]).await? {
+        let title = format!("New description for {}", live.inputs.skill.name());
+        let proposal = json!({"title": title, "before": current, "after": description});
+        if !job.ask_about(&question, [yes, "Keep mine"], proposal).await? {
             return Ok(false);
         }
         agreed_to_replace = Some(current);

@@ -8,7 +8,7 @@ use ropey::Rope;
 use serde::Serialize;
 
 use crate::ide::{self, Clues};
-use crate::lsp::diagnostics::{self, Delivery};
+use crate::lsp::diagnostics;
 use crate::lsp::session::Setup;
 use crate::rules::Severity;
 use crate::scoring::{Analysis, Grade};
@@ -91,10 +91,8 @@ impl Entry {
         self.documents = ide::clues(&skill);
         let mut analysis = Analysis::new(skill);
         self.standing = Standing::of(&analysis);
-        // A client that did not ask is told only what an author would want to know at once.
-        if setup.delivery == Delivery::Pushed {
-            analysis.findings.retain(|finding| matches!(finding.severity(), Severity::Error | Severity::Warning));
-        }
+        // Thousands of lesser findings would bury these in a list of problems.
+        analysis.findings.retain(|finding| matches!(finding.severity(), Severity::Error | Severity::Warning));
         self.diagnostics = diagnostics::of_analysis(&analysis, &rope, setup.encoding);
     }
 }
