@@ -174,6 +174,17 @@ fn length_alone_costs_nothing() {
 }
 
 #[test]
+fn carriage_returns_are_not_tokens() {
+    let rows: String = (1000..2200).map(|row| format!("- Oven {row} hot\n")).collect();
+    let skill = fixture(&format!("# Ovens\n\nCheck each oven before baking.\n\n{rows}"));
+    for newline in ["\n", "\r\n"] {
+        let analysis = Analysis::new(skill.with_text(skill.text().replace('\n', newline)).unwrap());
+        let card = Scorecard::new(Supascore, &analysis).unwrap();
+        assert_eq!(card.item("supascore.economy").unwrap().score(), Some(1), "{newline:?}");
+    }
+}
+
+#[test]
 fn another_language_is_unmeasured_rather_than_low() {
     let example = "description: Convierte las cantidades de una receta entre tazas y gramos cuando el usuario lo pide.\n\n\
         # Recetas\n\nConvierte las cantidades de la receta y redondea el resultado para que sea fácil de medir en la cocina.\n\n\

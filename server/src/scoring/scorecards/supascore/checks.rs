@@ -129,7 +129,7 @@ fn output_format(signals: &Signals) -> Outcome {
 }
 
 fn economy(signals: &Signals) -> Outcome {
-    let tokens = signals.skill.text()[signals.skill.source.body].chars().count() / 4;
+    let tokens = prose::estimated_tokens(&signals.skill.text()[signals.skill.source.body]);
     match tokens {
         5000.. => signals.check(
             false,
