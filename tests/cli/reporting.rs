@@ -96,6 +96,23 @@ fn no_output_echoes_a_secret() {
 }
 
 #[test]
+fn an_eval_shows_no_secret_or_control_character_of_a_query() {
+    let secret = concat!("ghp", "_R7kq2Lx9Vb4Nw8Zt1Yc6Hd3Fs5Jm0PaGeUiO");
+    let project = Project::with_skill(REPAIRED);
+    project.write(
+        "set.json",
+        json!([{"query": format!("Log in with {secret} \x1b[2J"), "should_trigger": false}]).to_string(),
+    );
+    for format in ["text", "markdown", "json", "html"] {
+        let mut command = std::process::Command::new(BINARY);
+        command.args(["eval", SKILL, "--eval-set", "set.json", "--format", format]).current_dir(project.root());
+        let shown = command.env_remove("NO_COLOR").env("CLICOLOR_FORCE", "1").output().unwrap().stdout;
+        let shown = String::from_utf8(shown).unwrap();
+        assert!(shown.contains("Log in with") && !shown.contains(&secret[4..12]) && !shown.contains('\x1b'), "{shown}");
+    }
+}
+
+#[test]
 fn a_skills_text_stays_text() {
     let project = Project::with_skill(
         &FLAWED.replace("name: release-notes", "name: \"<script>![a](b)\\e[2J\"").replace("subject", "\x1b[2J"),

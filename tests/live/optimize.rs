@@ -55,6 +55,22 @@ fn the_result_has_upstreams_keys_and_says_when_a_win_is_within_noise() {
 }
 
 #[test]
+fn no_report_or_artifact_shows_a_secret() {
+    let secret = concat!("ghp", "_R7kq2Lx9Vb4Nw8Zt1Yc6Hd3Fs5Jm0PaGeUiO");
+    for format in ["text", "markdown", "json", "html"] {
+        let answers = [proposal(&format!("Does p0 p1 with {secret}"))];
+        let sandbox = Sandbox::new(&format!("Does nothing with {secret}"), 2, json!({"answers": answers}));
+        sandbox.write(SET, &sandbox.read(SET).replace("Help", secret));
+        let run = sandbox.optimize(&format!("--holdout 0 --iterations 1 --verbose --out saved --format {format}"));
+        assert!(run.stdout.contains("Does p0 p1 with"), "{}", run.stderr);
+        let artifacts = sandbox.list("saved").into_iter().map(|name| sandbox.read(&format!("saved/{name}")));
+        for text in artifacts.chain([run.stdout, run.stderr]) {
+            assert!(!text.contains(&secret[4..12]), "{text}");
+        }
+    }
+}
+
+#[test]
 fn held_out_queries_never_reach_the_improver() {
     let sandbox =
         Sandbox::new("Does n3", 10, json!({"answers": [proposal("Does nothing at all n0"), proposal("Does p7")]}));

@@ -119,7 +119,7 @@ fn try_run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         Format::Json => json,
         Format::Text => report.text(),
         Format::Markdown => report.markdown(),
-        Format::Html => report.to_string(),
+        Format::Html => report.html(),
     };
     print_report(shown, arguments.format)?;
     Ok(ExitCode::from(if is_cancelled { INTERRUPTED } else { 0 }))

@@ -105,6 +105,6 @@ impl Files {
     }
 
     fn write_pages(&self, report: &OptimizationReport) -> anyhow::Result<()> {
-        self.pages.iter().try_for_each(|page| write(page, &report.to_string()))
+        self.pages.iter().try_for_each(|page| write(page, &report.html()))
     }
 }

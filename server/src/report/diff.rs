@@ -1,5 +1,6 @@
 use similar::TextDiff;
 
+use super::escape::without_controls;
 use super::terminal_line;
 use crate::skill::Skill;
 use crate::syntax::{Edit, Span, apply_edits, prose, secrets};
@@ -13,7 +14,7 @@ pub fn unified_diff(path: &str, before: Option<&str>, after: &str) -> String {
     let (before, after) = (secrets::masked(before.unwrap_or_default()), secrets::masked(after));
     let [old_name, new_name] = [old_name, format!("b/{path}")].map(|name| terminal_line(&name));
     let diff = TextDiff::from_lines(&*before, &*after).unified_diff().header(&old_name, &new_name).to_string();
-    diff.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\r' | '\t'), "\u{fffd}")
+    without_controls(&diff)
 }
 
 /// The lines that each group of neighbouring edits touches, before and after, with secrets masked.

@@ -1,4 +1,9 @@
+//! Keeps a skill's or a model's text from acting on whatever shows it, and its secrets from showing.
+
 use anstream::adapter::strip_str;
+use serde_json::Value;
+
+use crate::syntax::secrets;
 
 /// One line with nothing that a terminal would act on.
 pub fn terminal_line(text: &str) -> String {
@@ -12,6 +17,16 @@ pub fn terminal_line(text: &str) -> String {
 
 fn steers_terminal(character: char) -> bool {
     character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// As [`terminal_line`], for a text whose lines and tabs matter.
+pub(super) fn without_controls(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\r' | '\t'), "\u{fffd}")
+}
+
+/// A rendered page, which may be printed on a terminal.
+pub(super) fn inert_html(html: &str) -> String {
+    without_controls(&secrets::masked(html)) + "\n"
 }
 
 /// Breaks up `::` at the start of a line and `##[` anywhere, which GitHub's runner takes for commands.
@@ -38,6 +53,16 @@ pub fn inert_json(json: String) -> String {
         }
     }
     inert
+}
+
+/// The same value, with the secrets in its strings crossed out.
+pub(super) fn masked_json(value: Value) -> Value {
+    match value {
+        Value::String(text) => secrets::masked(&text).into(),
+        Value::Array(items) => items.into_iter().map(masked_json).collect(),
+        Value::Object(entries) => entries.into_iter().map(|(key, value)| (key, masked_json(value))).collect(),
+        other => other,
+    }
 }
 
 /// One line of Markdown that shows as it is written, also in a table cell.

@@ -6,10 +6,9 @@ use anstream::adapter::strip_str;
 use askama::Template;
 
 use super::chart::Chart;
-use super::escape::code_parts;
+use super::escape::{code_parts, inert_html};
 use super::overview::{NONE, Ranking};
 use super::{markdown_text, terminal_line};
-use crate::syntax::secrets;
 
 const BOLD: anstyle::Style = anstyle::Style::new().bold();
 
@@ -108,11 +107,7 @@ impl Page {
     }
 
     pub fn html(&self) -> String {
-        // Writing to a string cannot fail.
-        let html = self.render().unwrap_or_default();
-        // The page may be printed on a terminal.
-        let is_unsafe = |c: char| c.is_control() && !matches!(c, '\n' | '\r' | '\t');
-        secrets::masked(&html).replace(is_unsafe, "\u{fffd}") + "\n"
+        inert_html(&self.to_string())
     }
 
     fn rendered(&self, render: impl Fn(&Block) -> String) -> String {

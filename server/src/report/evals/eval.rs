@@ -6,6 +6,7 @@ use super::markdown;
 use super::phrases::{estimate_detail, expectation, live_detail, mark, score_with_interval, spending_line};
 use crate::evals::claude::{Spending, Stop};
 use crate::evals::trigger::{Estimation, Evaluation};
+use crate::report::escape::{inert_html, masked_json};
 use crate::report::{Format, terminal_line};
 use crate::syntax::secrets;
 
@@ -32,7 +33,7 @@ impl EvalReport {
     pub fn of_estimate(estimation: &Estimation) -> Self {
         let rows = estimation.queries.iter().map(|estimate| Row {
             passes: estimate.passes(),
-            query: estimate.query.text.clone(),
+            query: secrets::masked(&estimate.query.text).into_owned(),
             expected: expectation(estimate.query.should_trigger),
             result: format!("{} ({:.2})", if estimate.is_triggered { "likely" } else { "unlikely" }, estimate.score),
             detail: estimate_detail(estimate),
@@ -56,7 +57,7 @@ impl EvalReport {
             description: secrets::masked(&estimation.listing.description).into_owned(),
             rows: rows.collect(),
             summary: summary.into_iter().flatten().collect(),
-            json: estimation_json(estimation),
+            json: masked_json(estimation_json(estimation)),
         }
     }
 
@@ -64,7 +65,7 @@ impl EvalReport {
     pub fn of_live(name: &str, evaluation: &Evaluation, spending: Spending, stop: Option<&Stop>) -> Self {
         let rows = evaluation.queries.iter().map(|result| Row {
             passes: result.passes(),
-            query: result.query.text.clone(),
+            query: secrets::masked(&result.query.text).into_owned(),
             expected: expectation(result.query.should_trigger),
             result: match result.is_triggered() {
                 Some(_) => format!("fired {} of {}", result.tally().triggers, result.tally().runs),
@@ -83,7 +84,7 @@ impl EvalReport {
             description: secrets::masked(&evaluation.description).into_owned(),
             rows: rows.collect(),
             summary: summary.into_iter().flatten().collect(),
-            json: live_json(name, evaluation, spending, stop),
+            json: masked_json(live_json(name, evaluation, spending, stop)),
         }
     }
 
@@ -100,7 +101,7 @@ impl EvalReport {
             Format::Text => self.text(),
             Format::Markdown => self.markdown(),
             Format::Json => format!("{:#}\n", self.json),
-            Format::Html => self.to_string(),
+            Format::Html => inert_html(&self.to_string()),
         }
     }
 

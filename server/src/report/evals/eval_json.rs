@@ -3,7 +3,6 @@ use serde_json::{Value, json};
 use crate::evals::claude::{Spending, Stop};
 use crate::evals::statistics::rounded;
 use crate::evals::trigger::{Counts, Estimation, Evaluation, QueryResult, Tally};
-use crate::syntax::secrets;
 
 pub(super) fn estimation_json(estimation: &Estimation) -> Value {
     let queries = estimation.queries.iter().map(|estimate| {
@@ -21,7 +20,7 @@ pub(super) fn estimation_json(estimation: &Estimation) -> Value {
     json!({
         "source": "estimate",
         "skill": estimation.listing.name,
-        "description": secrets::masked(&estimation.listing.description),
+        "description": estimation.listing.description,
         "queries": Value::from_iter(queries),
         "summary": summary_json(estimation.counts()),
     })
@@ -44,7 +43,7 @@ pub(super) fn live_json(name: &str, evaluation: &Evaluation, spending: Spending,
     json!({
         "source": "live",
         "skill": name,
-        "description": secrets::masked(&evaluation.description),
+        "description": evaluation.description,
         "models": evaluation.models,
         "queries": Value::from_iter(queries),
         "summary": summary,

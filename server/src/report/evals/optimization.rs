@@ -4,11 +4,13 @@ use super::markdown;
 use super::phrases::{expectation, live_detail, mark, score_with_interval, spending_line};
 use crate::evals::optimizer::{Candidate, Decision, Ending, Optimization};
 use crate::evals::trigger::Evaluation;
+use crate::report::escape::inert_html;
 use crate::report::terminal_line;
+use crate::syntax::secrets;
 
 const NOT_MEASURED: &str = "not measured";
 
-/// An optimizer run, finished or not, for people to read. Its `Display` is the HTML page.
+/// An optimizer run, finished or not, for people to read.
 #[derive(Template)]
 #[template(path = "optimization.html")]
 pub struct OptimizationReport {
@@ -50,7 +52,7 @@ impl OptimizationReport {
         let rounds = run.rounds.iter().map(|round| round.candidate.as_ref().map(|candidate| &candidate.evaluation));
         let evaluations: Vec<_> = [Some(&run.baseline)].into_iter().chain(rounds).collect();
         let row = |&index: &usize| QueryRow {
-            query: run.plan.queries[index].text.clone(),
+            query: secrets::masked(&run.plan.queries[index].text).into_owned(),
             expected: expectation(run.plan.queries[index].should_trigger),
             cells: evaluations.iter().map(|evaluation| query_cell(*evaluation, index)).collect(),
         };
@@ -60,7 +62,7 @@ impl OptimizationReport {
             title: format!("Description optimizer: {}", run.skill_name),
             is_running: run.ending.is_none() && failure.is_none(),
             summary: failure.map_or_else(|| summary(run), |failure| vec![format!("The run failed: {failure}")]),
-            best_description: run.best().description.clone(),
+            best_description: secrets::masked(&run.best().description).into_owned(),
             trials: (0..evaluations.len()).map(|iteration| trial(run, iteration)).collect(),
             groups: groups.map(|(name, indices)| (name, indices.iter().map(row).collect())).collect(),
         }
@@ -79,6 +81,10 @@ impl OptimizationReport {
     pub fn text(&self) -> String {
         let lines = [format!("Best description: {}", self.best_description)];
         lines.iter().chain(&self.summary).map(|line| format!("{}\n", terminal_line(line))).collect()
+    }
+
+    pub fn html(&self) -> String {
+        inert_html(&self.to_string())
     }
 
     pub fn markdown(&self) -> String {
@@ -135,8 +141,8 @@ fn trial(run: &Optimization, iteration: usize) -> Trial {
     Trial {
         label: if iteration == 0 { "Baseline".to_owned() } else { format!("Round {iteration}") },
         is_best: iteration == run.winner().map_or(0, |(iteration, _)| iteration),
-        description: evaluation.map(|evaluation| evaluation.description.clone()).unwrap_or_default(),
-        rationale: candidate.map(|candidate| candidate.proposal.rationale.clone()).unwrap_or_default(),
+        description: secrets::masked(evaluation.map_or("", |evaluation| &evaluation.description)).into_owned(),
+        rationale: secrets::masked(candidate.map_or("", |candidate| &candidate.proposal.rationale)).into_owned(),
         train: score(&run.plan.split.train),
         test: score(&run.plan.split.test),
         verdict,

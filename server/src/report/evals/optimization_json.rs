@@ -7,6 +7,8 @@ use crate::evals::drafts::Attempt;
 use crate::evals::optimizer::{Candidate, Optimization, Plan, Round};
 use crate::evals::statistics::rounded;
 use crate::evals::trigger::{Evaluation, QueryResult, Tally};
+use crate::report::escape::masked_json;
+use crate::syntax::secrets;
 
 /// What `optimize` prints, and saves as `report.json`.
 pub fn optimization_json(run: &Optimization, skill_path: &str) -> Value {
@@ -15,7 +17,7 @@ pub fn optimization_json(run: &Optimization, skill_path: &str) -> Value {
     let test = best.slice(&plan.split.test).mean_and_minimum();
     let last = run.candidates().next_back().map_or(&run.baseline, |(_, candidate)| &candidate.evaluation);
     let candidates = run.candidates().map(|(iteration, candidate)| history_row(run, iteration, Some(candidate)));
-    json!({
+    masked_json(json!({
         "skill": run.skill_name,
         "skill_path": skill_path,
         "models": settings.probes.models,
@@ -45,7 +47,7 @@ pub fn optimization_json(run: &Optimization, skill_path: &str) -> Value {
         "exit_reason": run.ending.as_ref().map(ToString::to_string),
         "improver_failed_iterations": Value::from_iter(run.rounds.iter().filter_map(failed_round)),
         "history": Value::from_iter([history_row(run, 0, None)].into_iter().chain(candidates)),
-    })
+    }))
 }
 
 fn history_row(run: &Optimization, iteration: usize, candidate: Option<&Candidate>) -> Value {
@@ -114,11 +116,12 @@ fn accuracy(evaluation: &Evaluation) -> Option<(f64, f64)> {
 
 /// The artifact folder's files, `report.json` aside, by name.
 pub fn optimization_artifacts(run: &Optimization) -> Vec<(String, String)> {
-    let mut files = vec![("baseline.json".to_owned(), format!("{:#}\n", evaluation_file(&run.baseline)))];
+    let pretty = |value| format!("{:#}\n", masked_json(value));
+    let mut files = vec![("baseline.json".to_owned(), pretty(evaluation_file(&run.baseline)))];
     for round in &run.rounds {
         let name = |suffix| format!("iter{}_{suffix}", round.iteration);
-        files.push((name("prompt.txt"), round.prompt.clone()));
-        let mut add = |suffix, value: Value| files.push((name(suffix), format!("{value:#}\n")));
+        files.push((name("prompt.txt"), secrets::masked(&round.prompt).into_owned()));
+        let mut add = |suffix, value: Value| files.push((name(suffix), pretty(value)));
         for (attempt, suffix) in round.attempts.iter().zip(["improve.json", "improve_retry.json"]) {
             add(suffix, json!({"raw_output": attempt.raw_answers, "error": attempt.result.as_ref().err()}));
         }

@@ -3,10 +3,10 @@ use serde_json::{Value, json};
 use super::rounds::diff;
 use super::{patch, totals, warnings};
 use crate::evals::improve::{Ending, Improvement, Round, Verdict, edit_kind, priorities, related};
+use crate::report::escape::masked_json;
 use crate::report::scorecards::item_json;
 use crate::report::unified_diff;
 use crate::scoring::scorecards::{Scorecard, rounded};
-use crate::syntax::secrets;
 use crate::workspace::ratchet::Destination;
 
 pub fn improvement_json(improvement: &Improvement, path: &str) -> Value {
@@ -34,7 +34,7 @@ pub fn improvement_json(improvement: &Improvement, path: &str) -> Value {
         let patch = patch(improvement, suggestion, path);
         json!({"dimension": suggestion.dimension.id, "rule": suggestion.rule, "title": suggestion.fix.title, "patch": patch})
     });
-    masked(json!({
+    masked_json(json!({
         "path": path,
         "name": improvement.name,
         "kind": improvement.kind,
@@ -67,7 +67,7 @@ pub fn improvement_json(improvement: &Improvement, path: &str) -> Value {
 
 pub(super) fn round_json(round: &Round, path: &str) -> Value {
     let moves = round.moves.iter().map(|(dimension, scores)| (dimension.id, json!(scores)));
-    masked(json!({
+    masked_json(json!({
         "round": round.number,
         "focus": round.focus.ids(),
         "status": round.verdict,
@@ -92,13 +92,4 @@ fn diagnosis_json(scorecard: &Scorecard) -> Value {
     });
     let items = Vec::from_iter(scorecard.items.iter().map(item_json));
     json!({"neutrality": scorecard.neutrality, "items": items, "priorities": Vec::from_iter(priorities)})
-}
-
-fn masked(value: Value) -> Value {
-    match value {
-        Value::String(text) => secrets::masked(&text).into(),
-        Value::Array(items) => items.into_iter().map(masked).collect(),
-        Value::Object(entries) => entries.into_iter().map(|(key, value)| (key, masked(value))).collect(),
-        other => other,
-    }
 }
