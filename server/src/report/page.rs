@@ -145,7 +145,9 @@ fn fenced(code: &str) -> String {
 
 /// Text in the first column and wherever it is not a number goes left, and numbers go right.
 fn aligned(rows: &[Vec<String>]) -> String {
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    // The formatter panics on a greater width.
+    const MAX_PADDED: usize = u16::MAX as usize;
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(MAX_PADDED);
     let is_figure =
         |cell: &str| cell == NONE || cell.starts_with(|c: char| c.is_ascii_digit()) && !cell.ends_with(".md");
     let is_numeric = |column: usize| rows[1..].iter().all(|row| is_figure(&row[column]));
@@ -158,4 +160,16 @@ fn aligned(rows: &[Vec<String>]) -> String {
         line.trim_end().to_owned()
     });
     lines.collect::<Vec<_>>().join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_shows_a_huge_cell_whole() {
+        let (mut page, cell) = (Page::default(), "a".repeat(70_000));
+        page.table(["Expectation"], [[cell.clone()]]);
+        assert_eq!(page.text(), format!("  Expectation\n  {cell}\n"));
+    }
 }
