@@ -186,14 +186,17 @@ fn a_configuration_that_links_to_a_private_file_is_not_read() {
 }
 
 #[test]
-fn a_loader_keeps_what_it_read_until_told_to_forget() {
+fn a_loader_keeps_what_it_read_and_a_new_one_reads_afresh() {
     use skill_lsp::workspace::{Loader, locate};
     let (project, loader) = (Project::with_skill(FLAWED), Loader::default());
-    let settings = || loader.surroundings(locate(&project.path(SKILL)).unwrap()).settings.clone();
-    assert!(settings().fault.is_none());
+    let settings = |loader: &Loader| loader.surroundings(locate(&project.path(SKILL)).unwrap()).settings.clone();
+    assert!(settings(&loader).fault.is_none());
     project.write(CONFIGURATION, "rules.all = \"off\"\nnone = 1");
-    assert!(settings().fault.is_none());
-    loader.forget_settings();
-    assert_eq!(settings().fault.map(|fault| (fault.path, fault.position.line)), Some((project.path(CONFIGURATION), 2)));
-    assert!(settings().levels.is_empty());
+    assert!(settings(&loader).fault.is_none());
+    let loader = Loader::default();
+    assert_eq!(
+        settings(&loader).fault.map(|fault| (fault.path, fault.position.line)),
+        Some((project.path(CONFIGURATION), 2))
+    );
+    assert!(settings(&loader).levels.is_empty());
 }
