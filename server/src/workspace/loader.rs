@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::discover::skill_file_in;
 use super::folders::Folders;
+use super::git::repository_top;
 use super::settings::{Honoured, SettingsFiles};
 use super::{absolute, bundled, libraries, locate};
 use crate::agents::Target;
@@ -126,7 +127,7 @@ pub(super) fn read_located(location: &Location) -> Result<String> {
 /// Outside a repository, `project` is what counts as near.
 pub(super) fn ensure_link_stays_near(link: &Path, project: &Path) -> Result<()> {
     let target = dunce::canonicalize(link).context("it is a link that leads nowhere")?;
-    let repository = link.ancestors().find(|folder| folder.join(".git").exists());
+    let repository = repository_top(link);
     let is_near = dunce::canonicalize(repository.unwrap_or(project)).is_ok_and(|near| target.starts_with(near));
     let is_same_kind = target.file_name().zip(link.file_name()).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b));
     ensure!(is_near || is_same_kind, "it links to another kind of file outside the project, which is not read");

@@ -3,6 +3,7 @@
 mod bundled;
 mod discover;
 mod folders;
+mod git;
 mod libraries;
 mod loader;
 mod locate;

@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::first_free;
-use super::repository::{Repository, line};
-use crate::workspace::states::git::git;
+use super::repository::Repository;
+use crate::workspace::git::{git, line};
 
 pub(super) struct Branch<'a> {
     pub name: String,

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::skill::Skill;
 use crate::syntax::prose;
-use crate::workspace::states::git::{command, git, output};
+use crate::workspace::git::{command, git, line, output, repository_top};
 
 pub(super) struct Repository {
     pub top: PathBuf,
@@ -25,7 +25,7 @@ pub(super) struct Repository {
 impl Repository {
     /// Nothing outside git. `file` has no link in it.
     pub fn holding(file: &Path, skill: &Skill) -> Result<Option<Self>> {
-        let Some(top) = file.ancestors().find(|folder| folder.join(".git").exists()) else { return Ok(None) };
+        let Some(top) = repository_top(file) else { return Ok(None) };
         let relative = |path: &Path| {
             let parts = path.strip_prefix(top).unwrap_or(path).iter().map(|part| part.to_string_lossy());
             parts.collect::<Vec<_>>().join("/")
@@ -93,9 +93,4 @@ fn changed_files(top: &Path, path: &str) -> Result<Vec<String>> {
     let listing = output(status.stdin(Stdio::null()))?;
     let listing = String::from_utf8_lossy(&listing);
     Ok(listing.split_terminator('\0').filter_map(|entry| Some(entry.get(3..)?.to_owned())).collect())
-}
-
-/// What a git command prints, without its last line ending.
-pub(super) fn line(folder: &Path, arguments: &[&str]) -> Result<String> {
-    Ok(String::from_utf8_lossy(&git(folder, arguments, Stdio::null())?).trim_end_matches('\n').to_owned())
 }

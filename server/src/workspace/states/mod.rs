@@ -2,8 +2,8 @@
 
 mod archive;
 mod folder;
-pub(super) mod git;
 mod history;
+mod revision;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -61,7 +61,7 @@ impl Snapshot {
     pub fn of_revision(path: &Path, revision: &str) -> Result<Self> {
         let read = || {
             let folder = skill_folder(path)?;
-            let (commit, files) = git::read(&folder, revision)?;
+            let (commit, files) = revision::read(&folder, revision)?;
             let snapshot = Self::new(&path.display().to_string(), files, folder, Origin::Revision)?;
             let commit = if revision.starts_with(&commit) { commit } else { format!("{revision} ({commit})") };
             anyhow::Ok(Self { commit: format!(" at {commit}"), ..snapshot })
@@ -152,7 +152,7 @@ pub fn pair_of_states(a: Snapshot, mut b: Snapshot, loader: &Loader) -> Result<[
     let has_new_files = b.files.keys().any(|path| !a.files.contains_key(path));
     if (a.origin, b.origin) == (Origin::Revision, Origin::Folder) && has_new_files {
         // No commit can hold what git ignores, so it is no change.
-        for path in git::ignored(&b.folder)? {
+        for path in revision::ignored(&b.folder)? {
             if !a.files.contains_key(&path) && b.skill_file() != Some(&path) {
                 b.files.remove(&path);
             }
