@@ -1,17 +1,14 @@
 //! Finds the skills and subagent files under the paths that a user gives.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, anyhow};
 use rustc_hash::FxHashSet;
 
-use super::folders::Listing;
 use super::locate::locate_among;
 use super::walk::Walk;
 use super::{Loader, absolute};
 use crate::skill::Location;
-
-pub(super) use super::folders::SKIPPED_FOLDERS;
 
 /// The files found, sorted, and what went wrong on the way. One bad path does not stop the others.
 pub fn discover(paths: &[PathBuf]) -> (Vec<Location>, Vec<anyhow::Error>) {
@@ -49,9 +46,4 @@ impl Loader {
         self.folders = folders;
         (locations, errors)
     }
-}
-
-/// The skill file of a folder, in any letter case.
-pub(super) fn skill_file_in(folder: &Path) -> Option<PathBuf> {
-    Listing::read(folder).ok()?.skill_file_in(folder).map(|(file, _)| file)
 }

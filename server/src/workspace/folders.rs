@@ -77,6 +77,11 @@ impl Listing {
     }
 }
 
+/// The skill file of a folder, in any letter case.
+pub(super) fn skill_file_in(folder: &Path) -> Option<PathBuf> {
+    Listing::read(folder).ok()?.skill_file_in(folder).map(|(file, _)| file)
+}
+
 fn caseless(a: &OsStr, b: &OsStr) -> Ordering {
     let (a, b) = (a.as_encoded_bytes().iter(), b.as_encoded_bytes().iter());
     a.map(u8::to_ascii_lowercase).cmp(b.map(u8::to_ascii_lowercase))

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::folders::Folders;
-use super::loader::read_located;
 use super::locate::skills_root;
+use super::text::read_located;
 use crate::agents::Target;
 use crate::skill::{Kind, Library, Location, Member, Namesake};
 

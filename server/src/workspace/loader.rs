@@ -3,13 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 use rustc_hash::FxHashMap;
 
-use super::discover::skill_file_in;
-use super::folders::Folders;
-use super::git::repository_top;
+use super::folders::{Folders, skill_file_in};
 use super::settings::{Honoured, SettingsFiles};
+use super::text::read_located;
 use super::{absolute, bundled, libraries, locate};
 use crate::agents::Target;
 use crate::skill::{Kind, Library, Location, Settings, Skill, Surroundings};
@@ -114,22 +113,4 @@ impl Loader {
         );
         Arc::clone(slot.get_or_init(|| Arc::new(libraries::read_library(&self.folders, root))))
     }
-}
-
-pub(super) fn read_located(location: &Location) -> Result<String> {
-    if location.is_symlink {
-        ensure_link_stays_near(&location.path, &location.root)?;
-    }
-    super::read(&location.path)
-}
-
-/// A link from an untrusted repository must not bring the user's other files into a report.
-/// Outside a repository, `project` is what counts as near.
-pub(super) fn ensure_link_stays_near(link: &Path, project: &Path) -> Result<()> {
-    let target = dunce::canonicalize(link).context("it is a link that leads nowhere")?;
-    let repository = repository_top(link);
-    let is_near = dunce::canonicalize(repository.unwrap_or(project)).is_ok_and(|near| target.starts_with(near));
-    let is_same_kind = target.file_name().zip(link.file_name()).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b));
-    ensure!(is_near || is_same_kind, "it links to another kind of file outside the project, which is not read");
-    Ok(())
 }

@@ -82,3 +82,8 @@ pub fn absolute(path: &Path) -> PathBuf {
     }
     result
 }
+
+/// A path from a folder above it, `/`-separated on every system.
+pub(super) fn slashed(path: &Path, folder: &Path) -> String {
+    path.strip_prefix(folder).unwrap_or(path).iter().map(OsStr::to_string_lossy).collect::<Vec<_>>().join("/")
+}

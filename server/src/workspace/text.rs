@@ -7,6 +7,8 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use atomic_write_file::AtomicWriteFile;
 
+use super::git::repository_top;
+use crate::skill::Location;
 use crate::syntax::{LimitExceeded, MAX_FILE_BYTES};
 
 #[derive(Debug, thiserror::Error)]
@@ -17,6 +19,24 @@ struct NotUtf8 {
 
 pub fn read(path: &Path) -> Result<String> {
     read_with(path, &fs::metadata(path)?)
+}
+
+pub(super) fn read_located(location: &Location) -> Result<String> {
+    if location.is_symlink {
+        ensure_link_stays_near(&location.path, &location.root)?;
+    }
+    read(&location.path)
+}
+
+/// A link from an untrusted repository must not bring the user's other files into a report.
+/// Outside a repository, `project` is what counts as near.
+pub(super) fn ensure_link_stays_near(link: &Path, project: &Path) -> Result<()> {
+    let target = dunce::canonicalize(link).context("it is a link that leads nowhere")?;
+    let repository = repository_top(link);
+    let is_near = dunce::canonicalize(repository.unwrap_or(project)).is_ok_and(|near| target.starts_with(near));
+    let is_same_kind = target.file_name().zip(link.file_name()).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b));
+    ensure!(is_near || is_same_kind, "it links to another kind of file outside the project, which is not read");
+    Ok(())
 }
 
 /// A link may lead anywhere, so this refuses one.

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::skill::Skill;
 use crate::syntax::prose;
 use crate::workspace::git::{command, git, line, output, repository_top};
+use crate::workspace::locate::slashed;
 
 pub(super) struct Repository {
     pub top: PathBuf,
@@ -26,12 +27,8 @@ impl Repository {
     /// Nothing outside git. `file` has no link in it.
     pub fn holding(file: &Path, skill: &Skill) -> Result<Option<Self>> {
         let Some(top) = repository_top(file) else { return Ok(None) };
-        let relative = |path: &Path| {
-            let parts = path.strip_prefix(top).unwrap_or(path).iter().map(|part| part.to_string_lossy());
-            parts.collect::<Vec<_>>().join("/")
-        };
         let common = dunce::canonicalize(top.join(line(top, &["rev-parse", "--git-common-dir"])?))?;
-        let path = relative(file);
+        let path = slashed(file, top);
         let never_committed =
             || format!("{path} has never been committed. Commit it first, so that a branch can start from it");
         let head = line(top, &["rev-parse", "--verify", "HEAD^{commit}"]).ok().with_context(never_committed)?;
@@ -40,8 +37,11 @@ impl Repository {
             bail!(never_committed())
         };
 
-        let own =
-            if skill.is_subagent() { path.clone() } else { format!("./{}", relative(file.parent().unwrap_or(top))) };
+        let own = if skill.is_subagent() {
+            path.clone()
+        } else {
+            format!("./{}", slashed(file.parent().unwrap_or(top), top))
+        };
         let mut changed = changed_files(top, &own)?;
         let (committed, saved) = (git(top, &["cat-file", "blob", id], Stdio::null())?, crate::workspace::read(file)?);
         let converts_line_endings = committed != saved.as_bytes();

@@ -12,6 +12,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::file::SettingsFile;
 use crate::skill::{Fingerprint, SettingsFault};
 use crate::syntax::Position;
+use crate::workspace::locate::slashed;
 
 pub const BASELINE_FILE: &str = "skill-lsp-baseline.json";
 const VERSION: i64 = 1;
@@ -58,8 +59,7 @@ impl Baseline {
 
     /// The same in every checkout and on every system.
     fn key(&self, file: &Path) -> String {
-        let parts = file.strip_prefix(&self.folder).unwrap_or(file).iter().map(|part| part.to_string_lossy());
-        parts.collect::<Vec<_>>().join("/").nfc().collect()
+        slashed(file, &self.folder).nfc().collect()
     }
 }
 

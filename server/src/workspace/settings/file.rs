@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use crate::skill::SettingsFault;
 use crate::syntax::{LineIndex, Position, secrets};
-use crate::workspace::loader::ensure_link_stays_near;
+use crate::workspace::text::ensure_link_stays_near;
 
 /// Room for the baseline of some 100,000 skills.
 const MAX_BYTES: u64 = 64 * 1024 * 1024;

@@ -6,9 +6,9 @@ use walkdir::WalkDir;
 
 use super::{MAX_STATE_BYTES, TOO_LARGE, is_dropped, no_skill_file};
 use crate::scoring::compare::StateFiles;
-use crate::workspace::discover::skill_file_in;
-use crate::workspace::loader::read_located;
-use crate::workspace::locate;
+use crate::workspace::folders::skill_file_in;
+use crate::workspace::locate::{locate, slashed};
+use crate::workspace::text::read_located;
 
 /// A link may lead anywhere, so it stands for its target's path, as it does in git.
 pub(super) fn read(folder: &Path) -> Result<StateFiles> {
@@ -21,7 +21,7 @@ pub(super) fn read(folder: &Path) -> Result<StateFiles> {
         .filter_entry(|entry| !is_dropped(&entry.file_name().to_string_lossy()))
     {
         let entry = entry?;
-        let path = entry.path().strip_prefix(folder)?.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        let path = slashed(entry.path(), folder);
         if entry.path_is_symlink() {
             let target = fs::read_link(entry.path())?;
             files.entry(path).or_insert(target.as_os_str().as_encoded_bytes().into());

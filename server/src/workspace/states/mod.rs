@@ -3,6 +3,7 @@
 mod archive;
 mod folder;
 mod history;
+mod in_memory;
 mod revision;
 
 use std::path::{Path, PathBuf};
@@ -11,12 +12,12 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 pub use self::history::revisions;
-use super::discover::SKIPPED_FOLDERS;
+use self::in_memory::bundle;
+use super::folders::SKIPPED_FOLDERS;
 use super::{Loader, absolute, locate};
 use crate::scoring::Analysis;
 use crate::scoring::compare::{State, StateFiles};
-use crate::skill::{Bundle, Files, Kind, Library, Location, Skill, Surroundings};
-use crate::syntax::MAX_FILE_BYTES;
+use crate::skill::{Kind, Library, Location, Skill, Surroundings};
 use crate::syntax::frontmatter::Frontmatter;
 
 const MAX_STATE_BYTES: u64 = 100_000_000;
@@ -196,38 +197,4 @@ fn is_dropped(path: &str) -> bool {
 
 fn is_eval(path: &str) -> bool {
     path.starts_with("evals/")
-}
-
-fn bundle(files: StateFiles, home: &Path) -> Bundle {
-    let is_own = |path: &&String| {
-        let mut folders = path.match_indices('/').map(|(end, _)| format!("{}/SKILL.md", &path[..end]));
-        !path.eq_ignore_ascii_case("SKILL.md")
-            && folders.find(|nested| files.contains_key(nested)).is_none_or(|nested| nested == **path)
-    };
-    Bundle::new(files.keys().filter(is_own).cloned().collect(), Arc::new(InMemory { files, home: home.to_owned() }))
-}
-
-struct InMemory {
-    files: StateFiles,
-    /// Where paths that a snapshot never holds are looked up.
-    home: PathBuf,
-}
-
-impl Files for InMemory {
-    fn read(&self, path: &str) -> Option<String> {
-        String::from_utf8(self.files.get(path).filter(|bytes| bytes.len() <= MAX_FILE_BYTES)?.to_vec()).ok()
-    }
-
-    fn size(&self, path: &str) -> u64 {
-        self.files.get(path).map_or(0, |bytes| bytes.len() as u64)
-    }
-
-    fn exists(&self, path: &str) -> bool {
-        if path.starts_with("..") || is_dropped(path) {
-            return Path::new(path).is_relative() && self.home.join(path).exists();
-        }
-        let folder = format!("{path}/");
-        self.files.contains_key(path)
-            || self.files.range(folder.clone()..).next().is_some_and(|(next, _)| next.starts_with(&folder))
-    }
 }
