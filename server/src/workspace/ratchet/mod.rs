@@ -55,13 +55,14 @@ impl Origin {
     /// Fails if the skill has changes that a branch from `HEAD` would not hold.
     pub fn of(skill: &Skill) -> Result<Self> {
         let file = dunce::canonicalize(&skill.location().path).context("save the file first")?;
-        if super::read(&file)?.trim_start_matches('\u{feff}') != skill.text().trim_start_matches('\u{feff}') {
+        let text = super::read(&file)?;
+        if text.trim_start_matches('\u{feff}') != skill.text().trim_start_matches('\u{feff}') {
             bail!("{} has unsaved changes. Save and commit them first", skill.location().file_name());
         }
-        let repository = Repository::holding(&file, skill)?;
+        let repository = Repository::holding(&file, &text, skill)?;
         let slug: String = prose::slug(skill.name()).chars().take(48).collect();
         let slug = if slug.is_empty() { "skill".to_owned() } else { slug };
-        Ok(Self { text: super::read(&file)?, file, slug, repository })
+        Ok(Self { text, file, slug, repository })
     }
 
     /// As it is saved. An editor's text may lack its byte order mark.

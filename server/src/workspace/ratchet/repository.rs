@@ -24,8 +24,8 @@ pub(super) struct Repository {
 }
 
 impl Repository {
-    /// Nothing outside git. `file` has no link in it.
-    pub fn holding(file: &Path, skill: &Skill) -> Result<Option<Self>> {
+    /// Nothing outside git. `file` has no link in it, and `saved` is its text.
+    pub fn holding(file: &Path, saved: &str, skill: &Skill) -> Result<Option<Self>> {
         let Some(top) = repository_top(file) else { return Ok(None) };
         let common = dunce::canonicalize(top.join(line(top, &["rev-parse", "--git-common-dir"])?))?;
         let path = slashed(file, top);
@@ -43,7 +43,7 @@ impl Repository {
             format!("./{}", slashed(file.parent().unwrap_or(top), top))
         };
         let mut changed = changed_files(top, &own)?;
-        let (committed, saved) = (git(top, &["cat-file", "blob", id], Stdio::null())?, crate::workspace::read(file)?);
+        let committed = git(top, &["cat-file", "blob", id], Stdio::null())?;
         let converts_line_endings = committed != saved.as_bytes();
         // Git can be told to overlook a file.
         if converts_line_endings && committed != saved.replace("\r\n", "\n").as_bytes() && !changed.contains(&path) {
