@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, anyhow};
 use rustc_hash::FxHashSet;
 
+use super::awaited::Awaited;
 use super::locate::locate_among;
 use super::walk::Walk;
 use super::{Loader, absolute};
@@ -44,6 +45,7 @@ impl Loader {
         locations.sort_unstable_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
         locations.dedup_by(|a, b| a.path == b.path);
         self.folders = folders;
+        self.awaited = Awaited::new(&locations);
         (locations, errors)
     }
 }

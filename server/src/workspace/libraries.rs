@@ -11,14 +11,17 @@ use crate::skill::{Kind, Library, Location, Member, Namesake};
 /// Codex, which looks furthest with a limit, stops here.
 const MAX_DEPTH: usize = 6;
 
-pub(super) fn read_library(folders: &Folders, root: &Path) -> Library {
+/// A library keeps no bodies, so `spare` is given each member's path and text.
+pub(super) fn read_library(folders: &Folders, root: &Path, spare: impl Fn(&Path, String)) -> Library {
     let mut members = Vec::new();
     let mut namesakes = Vec::new();
     for (path, is_symlink) in skill_files(folders, root) {
         let location = Location { is_symlink, ..Location::new(path, Kind::Skill, root.to_owned()) };
         let Ok(text) = read_located(&location) else { continue };
         namesakes.extend(namesake(&location, &text));
-        members.push(Member::new(location, &text));
+        let member = Member::new(location, &text);
+        spare(&member.location.path, text);
+        members.push(member);
     }
     Library::new(members, namesakes)
 }

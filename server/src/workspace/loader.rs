@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use anyhow::{Context, Result, anyhow};
 use rustc_hash::FxHashMap;
 
+use super::awaited::Awaited;
 use super::folders::{Folders, skill_file_in};
 use super::settings::{Honoured, SettingsFiles};
 use super::text::read_located;
@@ -21,8 +22,9 @@ pub struct Loader {
     targets: Vec<Target>,
     honoured: Honoured,
     settings_files: SettingsFiles,
-    /// Empty unless this loader made the search.
+    /// This and the next are empty unless this loader made the search.
     pub(super) folders: Folders,
+    pub(super) awaited: Awaited,
     libraries: Mutex<FxHashMap<PathBuf, LibrarySlot>>,
 }
 
@@ -54,8 +56,11 @@ impl Loader {
 
     /// A mistake in the skill's configuration is left in its settings, for the caller to show.
     pub fn load(&self, location: Location) -> Result<Skill> {
-        let text = read_located(&location)?;
-        Ok(Skill::parse(text, self.surroundings(location))?)
+        // First, because reading the library may bring the text.
+        let surroundings = self.surroundings(location);
+        let location = &surroundings.location;
+        let text = self.awaited.take(&location.path).map_or_else(|| read_located(location), Ok)?;
+        Ok(Skill::parse(text, surroundings)?)
     }
 
     /// Text that lies nowhere is taken to be in a folder of the right name, with no siblings and every file it links to.
@@ -100,7 +105,7 @@ impl Loader {
 
     /// Reads a root again. An unchanged library is kept, with the indexes built for it.
     pub fn reread(&self, root: &Path) {
-        let fresh = libraries::read_library(&Folders::default(), root);
+        let fresh = libraries::read_library(&Folders::default(), root, |_, _| {});
         let mut libraries = self.libraries.lock().unwrap_or_else(PoisonError::into_inner);
         if libraries.get(root).and_then(|slot| slot.get()).is_none_or(|kept| **kept != fresh) {
             libraries.insert(root.to_owned(), Arc::new(OnceLock::from(Arc::new(fresh))));
@@ -111,6 +116,7 @@ impl Loader {
         let slot = Arc::clone(
             self.libraries.lock().unwrap_or_else(PoisonError::into_inner).entry(root.to_owned()).or_default(),
         );
-        Arc::clone(slot.get_or_init(|| Arc::new(libraries::read_library(&self.folders, root))))
+        let read = || libraries::read_library(&self.folders, root, |path, text| self.awaited.offer(path, text));
+        Arc::clone(slot.get_or_init(|| Arc::new(read())))
     }
 }

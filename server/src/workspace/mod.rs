@@ -1,5 +1,6 @@
 //! The disk: finding skills, reading them with their surroundings, and writing them back.
 
+mod awaited;
 mod bundled;
 mod discover;
 mod folders;
