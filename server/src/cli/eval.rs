@@ -4,11 +4,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, bail, ensure};
 use clap::Args;
-use serde_json::json;
 
-use super::live::{INTERRUPTED, LimitArguments, ProbeArguments, run_job, share};
-use super::print_report;
-use super::{FINDINGS, print};
+use super::live::{INTERRUPTED, LimitArguments, ProbeArguments, print_dry_run, run_job, share};
+use super::{FINDINGS, print_report};
 use crate::evals::claude::{Installation, Stop};
 use crate::evals::set::{EvalSet, Query, find_eval_set};
 use crate::evals::trigger::{self, Counts, Subject};
@@ -59,12 +57,8 @@ fn run_live(arguments: &Arguments, subject: &Subject, queries: &[Query]) -> anyh
     let (installation, settings) = (Installation::find(None)?, arguments.probes.settings());
     if arguments.probes.dry_run {
         let calls = settings.most_calls(queries.len());
-        print(&match arguments.format {
-            Format::Json => {
-                format!("{:#}\n", json!({"dry_run": true, "queries": queries.len(), "estimated_claude_calls": calls}))
-            }
-            _ => format!("A live eval would make at most {calls} calls, retries aside.\n"),
-        })?;
+        let sentence = format!("A live eval would make at most {calls} calls, retries aside.");
+        print_dry_run(&sentence, &[("queries", queries.len())], calls, arguments.format)?;
         return Ok(ExitCode::SUCCESS);
     }
     let (evaluation, spending, stop) = run_job(installation, &arguments.limits, async |runner, _| {

@@ -1,10 +1,10 @@
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
 
 use crate::evals::judges::UNRELATED_JOBS;
 use crate::report::explain;
-use crate::rules;
+use crate::rules::{self, Rule};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -13,18 +13,17 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let page = match arguments
-        .rule
-        .as_deref()
-        .map(|id| (id, rules::find(id).or((id == UNRELATED_JOBS.id).then_some(&UNRELATED_JOBS))))
-    {
+    let page = match &arguments.rule {
+        Some(id) => explain::rule(rule_called(id)?),
         None => explain::index(),
-        Some((_, Some(rule))) => explain::rule(rule),
-        Some((id, None)) => {
-            let advice = rules::intended_id(id).map(|intended| format!("did you mean `{intended}`? "));
-            bail!("there is no rule `{id}`; {}`skill-lsp explain` lists them all", advice.unwrap_or_default())
-        }
     };
     super::print(&page.text())?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn rule_called(id: &str) -> Result<&'static Rule> {
+    rules::find(id).or((id == UNRELATED_JOBS.id).then_some(&UNRELATED_JOBS)).with_context(|| {
+        let advice = rules::intended_id(id).map(|intended| format!("did you mean `{intended}`? "));
+        format!("there is no rule `{id}`; {}`skill-lsp explain` lists them all", advice.unwrap_or_default())
+    })
 }

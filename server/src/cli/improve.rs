@@ -4,11 +4,10 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Args;
-use serde_json::json;
 
-use super::bench::{CallArguments, TaskArguments};
-use super::live::{Console, INTERRUPTED, LimitArguments, count, model_name, run_job};
-use super::{FINDINGS, batch, note, print, print_page};
+use super::live::{Console, INTERRUPTED, LimitArguments, count, model_name, print_dry_run, run_job};
+use super::task_arguments::{CallArguments, TaskArguments};
+use super::{FINDINGS, batch, note, print_page};
 use crate::evals::claude::{Installation, Stop};
 use crate::evals::drafts::Writer;
 use crate::evals::improve::{self, Checkpoint, Checkpoints, Ending, Improvement, Mode, Plan, Round, Settings};
@@ -71,7 +70,7 @@ struct Terminal<'a> {
 
 pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
     let skill = load_skill(&arguments.skill)?;
-    let path = batch::relative(&skill.location().path, &std::env::current_dir()?);
+    let path = batch::shown(&skill.location().path);
     if !arguments.live {
         return finish(&improve::dry_run(&skill, arguments.rounds)?, &path, arguments.format);
     }
@@ -80,12 +79,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
     let plan = Plan::new(&skill, arguments.settings(arguments.yes || is_attended), &installation)?;
     let size = format!("at most {} calls, retries aside", plan.most_calls());
     if arguments.calls.dry_run {
-        let json = json!({"dry_run": true, "rounds": arguments.rounds, "estimated_claude_calls": plan.most_calls()});
-        print(&if arguments.format == Format::Json {
-            format!("{json:#}\n")
-        } else {
-            format!("The run would make {size}.\n")
-        })?;
+        let counts = [("rounds", arguments.rounds)];
+        print_dry_run(&format!("The run would make {size}."), &counts, plan.most_calls(), arguments.format)?;
         return Ok(ExitCode::SUCCESS);
     }
     let improvement = run_job(installation, &arguments.limits, async |runner, console| {

@@ -5,11 +5,13 @@ use std::time::Duration;
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use serde_json::json;
 use tokio_util::sync::CancellationToken;
 
-use super::note;
+use super::{note, print, print_json};
 use crate::evals::claude::{Installation, Limits, Progress, Runner, Stop, cancel_on_signals};
 use crate::evals::trigger::{ProbeSettings, Subject};
+use crate::report::Format;
 
 /// The shell's convention for a command ended by Ctrl-C.
 pub(super) const INTERRUPTED: u8 = 130;
@@ -79,6 +81,24 @@ impl ProbeArguments {
             is_exhaustive: self.exhaustive,
         }
     }
+}
+
+/// What `--dry-run` prints. `counts` are what the calls follow from, by their keys in JSON.
+pub(super) fn print_dry_run(
+    sentence: &str,
+    counts: &[(&str, usize)],
+    calls: usize,
+    format: Format,
+) -> anyhow::Result<()> {
+    if format != Format::Json {
+        return print(&format!("{sentence}\n"));
+    }
+    let mut json = json!({"dry_run": true});
+    for &(key, count) in counts {
+        json[key] = count.into();
+    }
+    json["estimated_claude_calls"] = calls.into();
+    print_json(&json)
 }
 
 /// Runs a job to its end or until a signal. When this returns, no child or temporary project is left.

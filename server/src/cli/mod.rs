@@ -13,6 +13,7 @@ mod optimize_files;
 mod preview;
 mod rate;
 mod review;
+mod task_arguments;
 
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
@@ -149,6 +150,11 @@ fn print_completions(shell: Shell) -> Result<ExitCode> {
     clap_complete::generate(shell, &mut Arguments::command(), "skill-lsp", &mut script);
     print(&String::from_utf8(script)?)?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// Of a command that has no findings to fail on.
+fn exit_status(has_failures: bool) -> ExitCode {
+    if has_failures { FAILURE.into() } else { ExitCode::SUCCESS }
 }
 
 fn report_error(error: &anyhow::Error) {

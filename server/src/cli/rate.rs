@@ -30,7 +30,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
         return review::run(&arguments.review, &arguments.selection, arguments.scorecard, arguments.format);
     }
     let has_failures = if arguments.format == Format::Json { print_json(arguments)? } else { print_pages(arguments)? };
-    Ok(if has_failures { super::FAILURE.into() } else { ExitCode::SUCCESS })
+    Ok(super::exit_status(has_failures))
 }
 
 fn print_json(arguments: &Arguments) -> Result<bool> {

@@ -6,12 +6,11 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::{ArgGroup, Args};
 use futures::{StreamExt, stream};
-use serde_json::json;
 
 use super::batch::{self, Selection};
-use super::bench::{CallArguments, TaskArguments};
-use super::live::{INTERRUPTED, LimitArguments, count, run_job};
-use super::{FAILURE, note, print, print_page, report_error};
+use super::live::{INTERRUPTED, LimitArguments, count, print_dry_run, run_job};
+use super::task_arguments::{CallArguments, TaskArguments};
+use super::{FAILURE, exit_status, note, print, print_page, report_error};
 use crate::evals::claude::{Installation, Stop};
 use crate::evals::judges::{Panel, Review, review};
 use crate::evals::tasks;
@@ -77,13 +76,8 @@ pub(super) fn run(
         return Ok(FAILURE.into());
     }
     if arguments.calls.dry_run {
-        let json = json!({"dry_run": true, "skills": reviews.len(), "estimated_claude_calls": calls});
-        print(&if format == Format::Json {
-            format!("{json:#}\n")
-        } else {
-            format!("The rating would make {size}.\n")
-        })?;
-        return Ok(if has_failures { FAILURE.into() } else { ExitCode::SUCCESS });
+        print_dry_run(&format!("The rating would make {size}."), &[("skills", reviews.len())], calls, format)?;
+        return Ok(exit_status(has_failures));
     }
     if let Some(out) = &arguments.out {
         // Now, so that a bad path costs no calls.
@@ -119,7 +113,7 @@ pub(super) fn run(
     match stop {
         Some(Stop::Cancelled) => Ok(INTERRUPTED.into()),
         Some(stop) => Err(stop.into()),
-        None => Ok(if has_failures { FAILURE.into() } else { ExitCode::SUCCESS }),
+        None => Ok(exit_status(has_failures)),
     }
 }
 

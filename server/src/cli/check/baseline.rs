@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use crate::cli::batch::{self, Selection};
-use crate::cli::{FAILURE, for_log, print};
+use crate::cli::{exit_status, for_log, print};
 use crate::report::terminal_line;
 use crate::syntax::prose::counted;
 use crate::workspace::{self, Honoured};
@@ -29,5 +29,5 @@ pub(super) fn write(selection: &Selection) -> Result<ExitCode> {
         let path = terminal_line(&batch::shown(&path));
         print(&for_log(format!("Checked {files} and accepted {findings} in {path}.\n")))?;
     }
-    Ok(if batch.has_failures { FAILURE.into() } else { ExitCode::SUCCESS })
+    Ok(exit_status(batch.has_failures))
 }

@@ -60,6 +60,10 @@ fn fix(arguments: &Arguments, analysis: Analysis, path: &str) -> (Analysis, Fixe
     let Some(level) = arguments.fix_level() else { return (analysis, Fixed::default()) };
     let original = analysis.skill.text().to_owned();
     let repaired = scoring::repair_own_text(analysis, level);
-    let diff = unified_diff(path, Some(&original), repaired.analysis.skill.text());
+    let diff = if arguments.diff {
+        unified_diff(path, Some(&original), repaired.analysis.skill.text())
+    } else {
+        String::new()
+    };
     (repaired.analysis, Fixed { count: repaired.fix_count, diff, ..Fixed::default() })
 }
