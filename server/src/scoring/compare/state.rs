@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::scoring::Analysis;
-use crate::scoring::scorecards::criteria::is_content;
+use crate::skill::BundledFile;
 use crate::syntax::{Span, lines_in};
 
 /// By `/`-separated paths from the skill's folder, `SKILL.md` included.
@@ -85,7 +85,7 @@ impl State {
     }
 
     fn is_one_file(&self) -> bool {
-        !self.analysis.skill.bundle().files().iter().any(is_content)
+        self.analysis.skill.bundle().files().iter().all(BundledFile::is_housekeeping)
     }
 }
 

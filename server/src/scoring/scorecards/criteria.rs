@@ -3,9 +3,8 @@
 use serde::Serialize;
 
 use super::Class::{Deterministic, Proxy};
-use super::darwin::{bundled_count, first};
 use super::signals::Topic;
-use super::tally::Tally;
+use super::tally::{Tally, first};
 use super::{Class, Definition, Evidence, Item, Outcome, Scale, Signals, gate, rounded};
 use crate::skill::BundledFile;
 use crate::syntax::prose;
@@ -246,13 +245,8 @@ pub(super) fn depth(signals: &Signals) -> Outcome {
     signals.in_english(tally.out_of_ten())
 }
 
-/// Whether an agent would read or run it, unlike evals, licences and dotfiles.
-pub fn is_content(file: &BundledFile) -> bool {
-    !file.is_housekeeping()
-}
-
 fn coherence(signals: &Signals) -> Outcome {
-    if !signals.skill.bundle().files().iter().any(is_content) {
+    if signals.skill.bundle().files().iter().all(BundledFile::is_housekeeping) {
         return Outcome::NotApplicable("the skill is one file");
     }
     let files = signals.files();
@@ -261,7 +255,7 @@ fn coherence(signals: &Signals) -> Outcome {
         .deduct((2 * files.dead_links_beyond.len()).min(4), &files.dead_links_beyond)
         .deduct(files.orphans.len().min(4), &files.orphans)
         .deduct_each(1, &signals.findings(&["mixed-terms"]))
-        .or_clean(&format!("no dead link or orphan among {}", bundled_count(signals)))
+        .or_clean(&format!("no dead link or orphan among {}", signals.bundled_count()))
         .out_of_ten()
 }
 

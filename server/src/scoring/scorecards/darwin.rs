@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::Class::{Deterministic, Live, Proxy};
 use super::signals::{Cue, Topic};
-use super::tally::{NEEDS_RUN, Tally};
-use super::{Class, Definition, Effect, Evidence, Item, Outcome, Scale, Signals, rounded, subagent};
+use super::tally::{NEEDS_RUN, Tally, first};
+use super::{Class, Definition, Effect, Item, Outcome, Scale, Signals, rounded, subagent};
 use crate::skill::body::sections::Role;
 use crate::skill::description::MAX_LENGTH;
 
@@ -216,8 +216,7 @@ fn specificity(signals: &Signals) -> Outcome {
         few @ 0..3 => few / 2,
         many => 3 + (many - 3) / 2,
     };
-    let inline =
-        signals.skill.markdown().code_spans.first().map(|code| signals.at(Effect::Credit, "inline code", *code));
+    let inline = signals.first_inline_code();
     let blocks = first(&signals.layout().code_blocks);
     let tally = Tally::new(signals, 10)
         .deduct(points, &wording.hedges)
@@ -232,13 +231,8 @@ fn resources(signals: &Signals) -> Outcome {
     Tally::new(signals, 10)
         .deduct_each(3, &files.dead_references)
         .deduct(files.orphans.len().min(3), &files.orphans)
-        .or_clean(&format!("no dead reference and no orphan among {}", bundled_count(signals)))
+        .or_clean(&format!("no dead reference and no orphan among {}", signals.bundled_count()))
         .out_of_ten()
-}
-
-pub(super) fn bundled_count(signals: &Signals) -> String {
-    let count = signals.skill.bundle().files().len();
-    format!("{count} bundled {}", if count == 1 { "file" } else { "files" })
 }
 
 pub(super) fn architecture_tally<'a>(signals: &'a Signals) -> Tally<'a> {
@@ -268,8 +262,4 @@ fn blacklist(signals: &Signals) -> Outcome {
             .deduct_if(count > 0, 0, "the prohibitions have no section of their own"),
     };
     signals.in_english(where_fragile(signals, tally))
-}
-
-pub(super) fn first(evidence: &[Evidence]) -> &[Evidence] {
-    &evidence[..evidence.len().min(1)]
 }

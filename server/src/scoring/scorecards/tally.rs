@@ -78,6 +78,11 @@ impl<'a> Tally<'a> {
     }
 }
 
+/// One piece is enough where only presence counts.
+pub(super) fn first(evidence: &[Evidence]) -> &[Evidence] {
+    &evidence[..evidence.len().min(1)]
+}
+
 fn measured(score: u32, evidence: Vec<Evidence>) -> Outcome {
     Outcome::Measured(Measure { score, source: ScoreSource::Static, evidence })
 }

@@ -141,6 +141,15 @@ impl<'a> Signals<'a> {
         parts.concat()
     }
 
+    pub(super) fn first_inline_code(&self) -> Option<Evidence> {
+        self.skill.markdown().code_spans.first().map(|code| self.at(Effect::Credit, "inline code", *code))
+    }
+
+    /// "3 bundled files".
+    pub(super) fn bundled_count(&self) -> String {
+        prose::counted(self.skill.bundle().files().len(), "bundled file")
+    }
+
     /// A count of faults, as it would be in a body of the usual length.
     pub(super) fn rate(&self, count: usize) -> f64 {
         count as f64 * (USUAL_WORDS / self.word_count as f64).min(1.0)

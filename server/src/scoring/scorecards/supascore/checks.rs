@@ -2,9 +2,8 @@
 
 use super::PUBLISH_GROUP;
 use crate::scoring::scorecards::Class::{Deterministic, Judged, Live, Proxy};
-use crate::scoring::scorecards::darwin::first;
 use crate::scoring::scorecards::signals::{Cue, Topic};
-use crate::scoring::scorecards::tally::{NEEDS_JUDGE, NEEDS_RUN, NOT_ENGLISH};
+use crate::scoring::scorecards::tally::{NEEDS_JUDGE, NEEDS_RUN, NOT_ENGLISH, first};
 use crate::scoring::scorecards::{Class, Definition, Effect, Evidence, Outcome, Scale, Signals, criteria};
 use crate::skill::body::sections::{Role, opening_paragraph};
 use crate::syntax::prose;
@@ -150,8 +149,7 @@ fn at_least_seven(signals: &Signals, name: &str, criterion: Outcome) -> Outcome 
 
 fn actionable(signals: &Signals) -> Outcome {
     let (steps, code) = (first(&signals.actions().steps), first(&signals.layout().code_blocks));
-    let inline =
-        signals.skill.markdown().code_spans.first().map(|code| signals.at(Effect::Credit, "inline code", *code));
+    let inline = signals.first_inline_code();
     let literal = if code.is_empty() { inline.as_slice() } else { code };
     signals.if_found(match (steps, literal) {
         ([], _) => signals.needs(1, &[], "numbered steps"),
