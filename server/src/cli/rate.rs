@@ -63,10 +63,6 @@ fn print_pages(arguments: &Arguments) -> Result<bool> {
 
 fn rated(arguments: &Arguments, analysis: &Analysis, path: &str) -> (Standing, Option<Page>) {
     let scorecard = Scorecard::new(arguments.scorecard, analysis);
-    let report = (!arguments.overview).then(|| match &scorecard {
-        Some(scorecard) => scorecards::page(scorecard, &analysis, path),
-        None if arguments.format == Format::Text => rating::terminal_page(analysis, path),
-        None => rating::page(analysis, path),
-    });
+    let report = (!arguments.overview).then(|| rating::page_by(scorecard.as_ref(), analysis, path, arguments.format));
     (Standing::new(analysis, scorecard.as_ref(), path), report)
 }

@@ -68,14 +68,14 @@ impl<'a> Excerpts<'a> {
         let mut line =
             |style: Style, content: &str| *text += &format!("{style}{}{style:#}\n", terminal_line(content).trim_end());
         line(HELP, &format!("fix ({}): {}", fix.level.name(), fix.title));
-        for (before, after) in changed_lines(&self.analysis.skill, &fix.edits).take(MAX_SHOWN) {
+        let mut places = changed_lines(&self.analysis.skill, &fix.edits);
+        for (before, after) in places.by_ref().take(MAX_SHOWN) {
             for (style, content) in diff_lines(&before, &after) {
                 line(style, &content);
             }
         }
-        if let Some(more) =
-            changed_lines(&self.analysis.skill, &fix.edits).count().checked_sub(MAX_SHOWN).filter(|more| *more > 0)
-        {
+        let more = places.count();
+        if more > 0 {
             line(Style::new(), &format!("  … and {more} more like these"));
         }
         for change in &fix.file_changes {

@@ -15,11 +15,9 @@ pub fn index() -> Page {
     let mut page = Page::new("Rules".to_owned());
     for (subject, rules) in SUBJECTS {
         page.heading(2, subject);
-        let header = ["Rule", "Severity", "Fix", "Problem"].map(str::to_owned).to_vec();
-        let row = |rule: &&Rule| {
-            [rule.id, rule.impact.severity().name(), rule.fix.name(), rule.summary].map(str::to_owned).to_vec()
-        };
-        page.push(Block::Table(std::iter::once(header).chain(rules.iter().map(row)).collect()));
+        let row =
+            |rule: &&Rule| [rule.id, rule.impact.severity().name(), rule.fix.name(), rule.summary].map(str::to_owned);
+        page.table(["Rule", "Severity", "Fix", "Problem"], rules.iter().map(row));
     }
     page
 }

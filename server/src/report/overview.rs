@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use super::chart::{Bar, Chart};
 use super::page::Block;
 use super::{Format, Page};
-use crate::rules::{self, Priority};
+use crate::rules;
 use crate::scoring::scorecards::{Scorecard, Totals};
 use crate::scoring::{Analysis, Grade, HiddenCounts, Score};
 use crate::syntax::prose;
@@ -69,7 +69,6 @@ impl Standing {
                 total.tier.map(|tier| format!("{tier:?}{}", if total.estimate { " (estimate)" } else { "" })),
             ),
         };
-        let count = |priority| analysis.findings.iter().filter(|finding| finding.priority() == priority).count();
         Self {
             name: prose::excerpt(analysis.skill.name()),
             path: path.to_owned(),
@@ -77,7 +76,7 @@ impl Standing {
             verdict: verdict.unwrap_or(NONE.to_owned()),
             grade: rubric.map(Score::grade),
             is_by_rubric: scorecard.is_none(),
-            counts: [Priority::P0, Priority::P1, Priority::P2].map(count),
+            counts: analysis.priority_counts(),
             hidden: analysis.hidden_counts(),
             rules: analysis.findings.iter().map(|finding| finding.rule.id).collect(),
             first_rule: analysis.findings_by_priority().first().map_or(NONE, |finding| finding.rule.id),

@@ -4,19 +4,29 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::Page;
 use super::check::{FindingJson, SkillJson};
 use super::diff::changed_lines;
 use super::excerpt::Excerpts;
 use super::page::Block;
+use super::{Format, Page, scorecards};
 use crate::rules::{Category, Effect, Finding, Fix, FixLevel, Hidden, Priority};
+use crate::scoring::scorecards::Scorecard;
 use crate::scoring::{self, Analysis, Grade, Score};
 use crate::skill::body::sections::SkillType;
 use crate::skill::{FileChange, Skill};
 use crate::syntax::{Position, prose, secrets};
 
+/// By a scorecard if there is one, and otherwise by the rubric.
+pub fn page_by(scorecard: Option<&Scorecard>, analysis: &Analysis, path: &str, format: Format) -> Page {
+    match scorecard {
+        Some(scorecard) => scorecards::page(scorecard, analysis, path),
+        None if format == Format::Text => terminal_page(analysis, path),
+        None => page(analysis, path),
+    }
+}
+
 /// Each finding with its source excerpt and a diff.
-pub fn terminal_page(analysis: &Analysis, path: &str) -> Page {
+fn terminal_page(analysis: &Analysis, path: &str) -> Page {
     let excerpts = Excerpts::new(analysis, path);
     page_with(analysis, path, |page, finding| {
         page.push(Block::Styled(excerpts.render(finding, &costs(analysis, finding))))
@@ -59,15 +69,14 @@ fn page_with(analysis: &Analysis, path: &str, add_finding: impl Fn(&mut Page, &F
         }
         page.heading(2, "Category scores");
         let row = |category: Category| {
-            vec![
+            [
                 category.title().to_owned(),
                 score.of(category).to_string(),
                 format!("{}%", category.weight()),
                 score.weighted(category),
             ]
         };
-        let header = ["Category", "Score", "Weight", "Weighted"].map(str::to_owned).to_vec();
-        page.push(Block::Table(std::iter::once(header).chain(Category::ALL.map(row)).collect()));
+        page.table(["Category", "Score", "Weight", "Weighted"], Category::ALL.map(row));
         page.heading(2, "Strengths");
         page.push(Block::List(scoring::strengths(analysis)));
     }

@@ -50,9 +50,7 @@ pub fn page(scorecard: &Scorecard, analysis: &Analysis, path: &str) -> Page {
         page.heading(2, "Where it falls short");
     }
     for item in short {
-        page.heading(3, format!("{}: {}", item.definition.title, score_text(item)));
-        page.push(Block::List(evidence_lines(item)));
-        page.paragraph(format!("Fix: {}.", item.definition.fix));
+        add_shortfall(&mut page, item);
     }
     page.paragraph(
         "Classes: D, the files settle it; P, an estimate from the files; J, for a judge; L, for a live run. \
@@ -170,8 +168,14 @@ fn add_table(page: &mut Page, items: &[Item], has_weights: bool) {
     page.push(Block::Table(rows));
 }
 
+pub(super) fn add_shortfall(page: &mut Page, item: &Item) {
+    page.heading(3, format!("{}: {}", item.definition.title, score_text(item)));
+    page.push(Block::List(evidence_lines(item)));
+    page.paragraph(format!("Fix: {}.", item.definition.fix));
+}
+
 /// The faults, or whatever else there is.
-pub(super) fn evidence_lines(item: &Item) -> Vec<String> {
+fn evidence_lines(item: &Item) -> Vec<String> {
     let has_faults = item.evidence().iter().any(|evidence| evidence.effect == Effect::Fault);
     let shown = item.evidence().iter().filter(|evidence| !has_faults || evidence.effect != Effect::Credit);
     shortened(shown.map(ToString::to_string).collect())

@@ -84,10 +84,15 @@ impl Analysis {
         self.findings.iter().filter(|finding| finding.severity() == severity).count()
     }
 
+    pub fn priority_counts(&self) -> [usize; 3] {
+        let count = |priority| self.findings.iter().filter(|finding| finding.priority() == priority).count();
+        [Priority::P0, Priority::P1, Priority::P2].map(count)
+    }
+
     /// One line, usable as a commit message.
     pub fn summary(&self) -> String {
-        let count = |priority| self.findings.iter().filter(|finding| finding.priority() == priority).count();
-        let mut counts = format!("{} P0, {} P1, {} P2", count(Priority::P0), count(Priority::P1), count(Priority::P2));
+        let [p0, p1, p2] = self.priority_counts();
+        let mut counts = format!("{p0} P0, {p1} P1, {p2} P2");
         if !self.hidden.is_empty() {
             counts += &format!(" and {}", self.hidden_counts());
         }

@@ -59,7 +59,7 @@ pub fn json(comparison: &Comparison) -> Value {
 
 fn summary(comparison: &Comparison) -> Value {
     let [a, b] = comparison.averages();
-    let has_deltas = comparison.criteria().any(|row| row.delta.is_some());
+    let has_deltas = comparison.has_deltas();
     let versions = |count: usize| if comparison.b.is_some() { count } else { 0 };
     let passed = |side| comparison.gates().filter(|row| score(row, side) == "PASS").count();
     json!({

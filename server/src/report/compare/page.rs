@@ -55,7 +55,7 @@ pub(in crate::report) fn breaking(change: &TriggerChange) -> String {
 fn add_summary(page: &mut Page, comparison: &Comparison) {
     page.heading(2, "Summary");
     let [average_a, average_b] = comparison.averages();
-    let has_deltas = comparison.criteria().any(|row| row.delta.is_some());
+    let has_deltas = comparison.has_deltas();
     let delta = |text: String| if has_deltas { text } else { String::new() };
     let gates = |side: fn(&Row) -> &Item| {
         let scores: Vec<_> = comparison.gates().filter_map(|row| side(row).score()).collect();

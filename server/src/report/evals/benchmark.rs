@@ -6,6 +6,7 @@ use crate::evals::tasks::{Arm, Benchmark, Measures, Run, Summary};
 use crate::report::Page;
 use crate::report::chart::{Bar, Chart};
 use crate::report::page::Block;
+use crate::scoring::scorecards::rounded;
 use crate::syntax::secrets;
 
 /// How a measure is written.
@@ -176,6 +177,5 @@ impl Unit {
 
 /// Never "-0".
 pub(super) fn signed(value: f64, decimals: usize) -> String {
-    let scale = 10f64.powi(decimals as i32);
-    format!("{:+.decimals$}", (value * scale).round() / scale + 0.0)
+    format!("{:+.decimals$}", rounded(value, decimals as i32))
 }

@@ -9,11 +9,7 @@ use crate::report::{Format, Page, rating, scorecards};
 use crate::syntax::secrets;
 
 pub fn review_page(review: &Review, path: &str, format: Format) -> Page {
-    let mut page = match &review.scorecard {
-        Some(scorecard) => scorecards::page(scorecard, &review.analysis, path),
-        None if format == Format::Text => rating::terminal_page(&review.analysis, path),
-        None => rating::page(&review.analysis, path),
-    };
+    let mut page = rating::page_by(review.scorecard.as_ref(), &review.analysis, path, format);
     if let Some(agreement) = &review.agreement {
         add_agreement(&mut page, agreement, review.scorecard.is_none());
     }

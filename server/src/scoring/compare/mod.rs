@@ -118,6 +118,11 @@ impl<'a> Comparison<'a> {
         self.rows.iter().filter(|row| row.a.is_check())
     }
 
+    /// Whether the criteria are set against each other, and not only side by side.
+    pub fn has_deltas(&self) -> bool {
+        self.criteria().any(|row| row.delta.is_some())
+    }
+
     /// Of A and of B, over the criteria scored in both.
     pub fn averages(&self) -> [f64; 2] {
         let pairs: Vec<_> = self.criteria().filter_map(|row| Some([row.a.score()?, row.b.score()?])).collect();

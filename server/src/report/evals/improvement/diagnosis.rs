@@ -1,7 +1,6 @@
 use crate::evals::improve::{edit_kind, priorities, related};
 use crate::report::Page;
-use crate::report::page::Block;
-use crate::report::scorecards::{add_neutrality, evidence_lines, main_evidence, score_text};
+use crate::report::scorecards::{add_neutrality, add_shortfall, main_evidence, score_text};
 use crate::scoring::scorecards::{Item, Scorecard};
 use crate::syntax::prose;
 
@@ -33,8 +32,6 @@ pub(super) fn add_diagnosis(page: &mut Page, scorecard: &Scorecard) {
     page.table(["Dimension", "Score", "To gain", "Edit", "Note"], short.iter().copied().chain(others).map(row));
     let failed_checks = scorecard.items.iter().filter(|item| item.is_check() && item.falls_short());
     for item in short.iter().copied().chain(failed_checks) {
-        page.heading(3, format!("{}: {}", item.definition.title, score_text(item)));
-        page.push(Block::List(evidence_lines(item)));
-        page.paragraph(format!("Fix: {}.", item.definition.fix));
+        add_shortfall(page, item);
     }
 }
