@@ -12,7 +12,7 @@ mod new_skill;
 mod outline;
 mod references;
 mod selection;
-mod starter;
+mod starter_eval_set;
 mod suppress;
 mod symbols;
 
@@ -26,5 +26,5 @@ pub use links::{Link, heading_span, link_at, links};
 pub use outline::{Symbol, SymbolKind, folds, outline};
 pub use references::{Named, named_at};
 pub use selection::selections;
-pub use starter::starter_eval_set;
+pub use starter_eval_set::starter_eval_set;
 pub use symbols::{declaration, matches_query};
