@@ -113,6 +113,19 @@ fn an_eval_shows_no_secret_or_control_character_of_a_query() {
 }
 
 #[test]
+fn a_benchmarks_json_shows_no_secret_that_follows_a_tab() {
+    let secret = concat!("ghp", "_R7kq2Lx9Vb4Nw8Zt1Yc6Hd3Fs5Jm0PaGeUiO");
+    let project = Project::new();
+    let grading =
+        json!({"expectations": [{"text": "Logs in", "passed": true, "evidence": format!("token\t{secret}")}]});
+    for side in ["with_skill", "without_skill"] {
+        project.write(&format!("saved/eval-1/{side}/run-1/grading.json"), grading.to_string());
+    }
+    let evidence = &project.json("bench --from saved")["runs"][0]["expectations"][0]["evidence"];
+    assert_eq!(*evidence, format!("token\t{}", "x".repeat(secret.len())));
+}
+
+#[test]
 fn a_skills_text_stays_text() {
     let project = Project::with_skill(
         &FLAWED.replace("name: release-notes", "name: \"<script>![a](b)\\e[2J\"").replace("subject", "\x1b[2J"),

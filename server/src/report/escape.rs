@@ -55,12 +55,14 @@ pub fn inert_json(json: String) -> String {
     inert
 }
 
-/// The same value, with the secrets in its strings crossed out.
+/// The same value, with the secrets in its strings crossed out. Once it is text, an escape such as `\t` can hide one.
 pub(super) fn masked_json(value: Value) -> Value {
     match value {
         Value::String(text) => secrets::masked(&text).into(),
         Value::Array(items) => items.into_iter().map(masked_json).collect(),
-        Value::Object(entries) => entries.into_iter().map(|(key, value)| (key, masked_json(value))).collect(),
+        Value::Object(entries) => {
+            entries.into_iter().map(|(key, value)| (secrets::masked(&key).into_owned(), masked_json(value))).collect()
+        }
         other => other,
     }
 }

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::benchmark::{benchmark_page, signed};
 use crate::evals::statistics::{Difference, rounded};
 use crate::evals::tasks::{Arm, Benchmark, Comparison, Execution, Files, Run, Summary};
+use crate::report::escape::masked_json;
 use crate::syntax::secrets;
 
 /// `benchmark.json`, as text.
@@ -152,5 +153,5 @@ fn merged(mut object: Value, more: Value) -> Value {
 }
 
 fn pretty(value: &Value) -> String {
-    secrets::masked(&format!("{value:#}\n")).into_owned()
+    format!("{:#}\n", masked_json(value.clone()))
 }

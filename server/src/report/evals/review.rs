@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use super::benchmark::add_benchmark;
 use super::benchmark_files::benchmark_value;
 use crate::evals::judges::{Agreement, Ballot, Review};
+use crate::report::escape::masked_json;
 use crate::report::{Format, Page, rating, scorecards};
-use crate::syntax::secrets;
 
 pub fn review_page(review: &Review, path: &str, format: Format) -> Page {
     let mut page = rating::page_by(review.scorecard.as_ref(), &review.analysis, path, format);
@@ -35,7 +35,7 @@ pub fn review_json(review: &Review, path: &str) -> String {
         .as_ref()
         .and_then(|runs| Some(benchmark_value(runs, &runs.summary().ok()?)))
         .unwrap_or(Value::Null);
-    secrets::masked(&value.to_string()).into_owned()
+    masked_json(value).to_string()
 }
 
 fn add_agreement(page: &mut Page, agreement: &Agreement, is_of_findings: bool) {
