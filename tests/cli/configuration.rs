@@ -200,3 +200,10 @@ fn a_loader_keeps_what_it_read_and_a_new_one_reads_afresh() {
     );
     assert!(settings(&loader).levels.is_empty());
 }
+
+#[test]
+fn the_files_name_may_have_any_letter_case() {
+    let project = Project::with_skill(FLAWED);
+    project.write("Skill-LSP.toml", "[rules]\nall = \"off\"\n");
+    assert_eq!(project.findings("check"), [] as [serde_json::Value; 0]);
+}

@@ -193,10 +193,10 @@ pub(super) fn add_neutrality(page: &mut Page, neutrality: &Neutrality) {
     page.heading(2, "Runtime neutrality");
     page.paragraph(match &neutrality.exemption {
         Some(exemption) => format!("Exempt: {exemption}."),
-        None if neutrality.passed => "PASS: nothing ties it to one product (runtime_warn=0).".to_owned(),
+        None if neutrality.passed => "PASS: nothing ties it to one product.".to_owned(),
         None => format!(
-            "FAIL (P0, outside the score): other agents may refuse a skill that reads as made for one product (runtime_warn={}).",
-            neutrality.runtime_warn
+            "FAIL (P0, outside the score): other agents may refuse a skill that reads as made for one product ({}).",
+            prose::counted(neutrality.runtime_warn, "hit")
         ),
     });
     let mut hits: Vec<_> = neutrality.hits.iter().collect();

@@ -27,7 +27,10 @@ impl Rendered {
             Format::Text => report::check::text(analysis, path),
             Format::Json => serde_json::to_string(&report::check::json(analysis, path))?,
             Format::Github => github::annotations(analysis, &from_checkout(Path::new(path)), low_grade),
-            Format::Sarif => return Ok(Self { sarif: Some(sarif::Artifact::new(analysis, path)), ..Self::default() }),
+            Format::Sarif => {
+                let sarif = Some(sarif::Artifact::new(analysis, &from_checkout(Path::new(path))));
+                return Ok(Self { sarif, ..Self::default() });
+            }
         };
         Ok(Self { text, sarif: None })
     }
@@ -51,7 +54,7 @@ pub(super) fn report(arguments: &Arguments, pass: &Pass<Outcome>) -> String {
     }
 }
 
-/// GitHub reads an annotation's path from the top of the checkout, whichever folder the step runs in.
+/// GitHub reads a path from the top of the checkout, whichever folder the step runs in.
 fn from_checkout(path: &Path) -> String {
     let path = workspace::absolute(path);
     let checkout = std::env::var_os("GITHUB_WORKSPACE").filter(|checkout| path.starts_with(checkout));

@@ -141,7 +141,12 @@ mod tests {
             ),
             ("heavy cakes.", "[TODO: what]", "placeholder"),
             ("units\ndescription", "units\nallowed-tools: Read\ndescription", "it changes `allowed-tools`"),
-            ("heavy cakes.", "heavy cakes. [A](a.md) <!-- skill-lsp: allow broken-reference -->", "hides findings"),
+            ("heavy cakes.", "heavy cakes. [A](a.md) <!-- skill-lsp: allow broken-reference -->", "broken-reference"),
+            (
+                "heavy cakes.",
+                "heavy cakes. ALWAYS sift, NEVER rush. <!-- skill-lsp: allow shouted-rule -->",
+                "hides findings",
+            ),
             ("heavy cakes.", "heavy cakes. Today is !`date`", "command"),
             (
                 &body,

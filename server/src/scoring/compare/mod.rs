@@ -153,7 +153,7 @@ impl<'a> Comparison<'a> {
             return "Run `skill-lsp eval` on both versions: only that shows whether the new description triggers better.".into();
         }
         match self.gaps().first().and_then(|item| Some((item.definition, item.main_evidence()?))) {
-            Some((item, evidence)) => format!("{}. The first gap to close is “{}”: {evidence}", item.fix, item.title),
+            Some((item, evidence)) => format!("Start with “{}”. {}. {evidence}", item.title, item.fix),
             None => "The files have no gap left. Run `skill-lsp bench` to see whether the skill helps.".into(),
         }
     }

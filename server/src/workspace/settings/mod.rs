@@ -104,6 +104,7 @@ impl SettingsFiles {
 
 impl<T> Found<T> {
     fn in_folder(folder: &Path, name: &str, folders: &Folders) -> Option<Arc<Self>> {
-        folders.has(folder, name).then(|| Arc::new(Self { path: folder.join(name), content: OnceLock::new() }))
+        let path = folder.join(&folders.list(folder)?.in_any_case(name)?.name);
+        Some(Arc::new(Self { path, content: OnceLock::new() }))
     }
 }
