@@ -1,11 +1,11 @@
-//! Measures the description rewrites on a folder of public skills, one `owner--repository` folder each.
+//! Measures the description rewrites on a folder of public skills.
 //!
-//! `cargo bench --bench rewrites -- FOLDER tuning|held-out [sample|shuffled|all]` prints the figures in `docs/rewrites.md`,
+//! `cargo bench --bench rewrites -- FOLDER [sample|shuffled|all]` prints the figures in `docs/rewrites.md`,
 //! and then a seeded sample of 50 rewrites to read, all that the sample is drawn from, or every skill's.
 
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
@@ -33,7 +33,8 @@ const RULES: [&str; 12] = [
     "colliding-description",
 ];
 /// A rewrite that adds or removes only these words is a swap to the directive form.
-const MARKER_WORDS: [&str; 21] = [
+const MARKER_WORDS: [&str; 22] = [
+    "the",
     "use",
     "used",
     "this",
@@ -65,17 +66,12 @@ struct Row {
 
 fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
-    let [folder, half, listing @ ..] = &arguments[..] else {
-        bail!("usage: FOLDER tuning|held-out [sample|shuffled|all]")
-    };
+    let [folder, listing @ ..] = &arguments[..] else { bail!("usage: FOLDER [sample|shuffled|all]") };
     let folder = std::fs::canonicalize(folder)?;
     let loader = Loader::new(Vec::new());
     let (mut rows, mut counts, mut times) = (Vec::new(), BTreeMap::<String, usize>::new(), Vec::<Duration>::new());
     for location in discover(std::slice::from_ref(&folder)).0 {
         let path = location.path.strip_prefix(&folder)?.to_owned();
-        if is_held_out(&path)? != (half == "held-out") {
-            continue;
-        }
         let before = Analysis::new(loader.load(location)?);
         let Some(score) = before.score().filter(|_| before.skill.description.as_ref().is_some_and(|it| it.is_english))
         else {
@@ -150,12 +146,6 @@ fn main() -> Result<()> {
         None => rows.clear(),
     }
     rows.iter().try_for_each(|row| Ok(writeln!(out, "\n[{}] {}\n{}", row.outcome, row.path.display(), row.text)?))
-}
-
-/// The same split as the word statistics use, so that neither was tuned on the held-out owners.
-fn is_held_out(path: &Path) -> Result<bool> {
-    let repository = path.iter().next().context("a skill outside a repository")?.to_string_lossy();
-    Ok(Sha256::digest(format!("1:{}", repository.split("--").next().unwrap_or_default()))[0] % 2 == 1)
 }
 
 fn findings(analysis: &Analysis) -> impl Iterator<Item = &Finding> {

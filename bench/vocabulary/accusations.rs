@@ -3,13 +3,20 @@
 use std::collections::BTreeSet;
 
 use rand_mt::Mt;
-use skill_lsp::vocabulary::{is_distinctive, is_english, mismatch, stuffing};
+use skill_lsp::vocabulary::{SplitText, is_distinctive, is_english, mismatch, stuffing};
 
 use crate::corpus::Skill;
 use crate::print_share;
 use crate::stuffed::{BORROWED_KINDS, KINDS, pick, sample};
 
 const DONORS: usize = 5;
+
+/// A body, and the description of another skill.
+struct Pair {
+    is_body_english: bool,
+    is_description_english: bool,
+    is_same_repository: bool,
+}
 
 /// Returns a line for each real skill that is accused or taken for another language.
 pub fn measure(skills: &[&Skill]) -> Vec<String> {
@@ -28,29 +35,38 @@ pub fn measure(skills: &[&Skill]) -> Vec<String> {
             .map(|skill| accusation(skill, &stuff(skill, sample(keywords.clone(), &mut random))).is_some());
         print_share(&format!("stuffed: {kind}"), caught);
     }
-    let mut swap = |label: &str, suits: fn(&Skill, &Skill) -> bool| {
+    let donors: Vec<_> = skills.iter().map(|donor| (donor, SplitText::new(&donor.description))).collect();
+    let mut swap = |label: &str, suits: fn(Pair) -> bool| {
         let mut caught = Vec::new();
         for skill in skills {
-            let donors: Vec<_> =
-                skills.iter().filter(|donor| donor.name != skill.name && suits(skill, donor)).collect();
-            for _ in 0..DONORS.min(donors.len()) {
-                caught.push(mismatch(&skill.name, &pick(&donors, &mut random).description, &skill.body).is_some());
+            let is_body_english = is_english(&skill.body);
+            let suited = donors.iter().filter(|(donor, description)| {
+                let is_same_repository = donor.repository == skill.repository;
+                donor.name != skill.name
+                    && suits(Pair {
+                        is_body_english,
+                        is_description_english: description.is_english(),
+                        is_same_repository,
+                    })
+            });
+            let suited: Vec<_> = suited.collect();
+            for _ in 0..DONORS.min(suited.len()) {
+                caught.push(mismatch(&skill.name, &pick(&suited, &mut random).1, &skill.body).is_some());
             }
         }
         print_share(label, caught);
     };
-    swap("another's description: any donor", |_, _| true);
-    swap("another's description: both English", |skill, donor| {
-        is_english(&donor.description) && is_english(&skill.body)
-    });
-    swap("another's description: same repository", |skill, donor| skill.repository == donor.repository);
+    swap("another's description: any donor", |_| true);
+    swap("another's description: both English", |pair| pair.is_body_english && pair.is_description_english);
+    swap("another's description: only one English", |pair| pair.is_body_english != pair.is_description_english);
+    swap("another's description: same repository", |pair| pair.is_same_repository);
     skills.iter().flat_map(|skill| findings(skill)).collect()
 }
 
 fn accusation(skill: &Skill, description: &str) -> Option<String> {
-    let stuffed = stuffing(description).map(|span| format!("stuffed: {}", &description[span]));
-    stuffed
-        .or_else(|| Some(format!("body lacks: {}", mismatch(&skill.name, description, &skill.body)?.missing.join(" "))))
+    let split = SplitText::new(description);
+    let stuffed = stuffing(&split).map(|span| format!("stuffed: {}", &description[span]));
+    stuffed.or_else(|| Some(format!("body lacks: {}", mismatch(&skill.name, &split, &skill.body)?.missing.join(" "))))
 }
 
 fn findings(skill: &Skill) -> impl Iterator<Item = String> {

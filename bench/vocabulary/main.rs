@@ -2,7 +2,9 @@
 #![allow(clippy::print_stdout)]
 
 mod accusations;
+mod baseline;
 mod corpus;
+mod fit;
 mod rarities;
 mod siblings;
 mod speed;
@@ -13,35 +15,35 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use crate::corpus::Half;
-
-const USAGE: &str = "usage: cargo bench --bench vocabulary -- SHARED_FOLDER tuning|held-out|rarities|speed [--list]";
+const USAGE: &str = "usage: cargo bench --bench vocabulary -- estimate|fit|rarities|names|speed SHARED_FOLDER
+       cargo bench --bench vocabulary -- checks|findings SKILLS_FOLDER
+       cargo bench --bench vocabulary -- triggers FILE.jsonl";
 
 fn main() -> Result<()> {
     // Cargo adds `--bench`.
     let arguments: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
-    let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
-    let (shared, command, lists) = match arguments[..] {
-        [shared, command] => (Path::new(shared), command, false),
-        [shared, command, "--list"] => (Path::new(shared), command, true),
-        _ => bail!(USAGE),
-    };
-    let corpus = corpus::load(shared)?;
-    let skills_of = |half| corpus.iter().filter(|skill| Half::of(skill.owner()) == half).collect::<Vec<_>>();
-    match command {
-        "tuning" | "held-out" => {
-            let half = if command == "tuning" { Half::Tuning } else { Half::HeldOut };
-            let skills = skills_of(half);
+    let [command, path] = &arguments[..] else { bail!(USAGE) };
+    let path = Path::new(path);
+    match command.as_str() {
+        "checks" | "findings" => {
+            let skills = corpus::load(path)?;
+            let skills = Vec::from_iter(&skills);
             let findings =
                 [accusations::measure(&skills), siblings::measure(&skills), siblings::measure_invented_pairs()]
                     .concat();
-            triggers::measure(shared, half, &corpus)?;
-            if lists {
+            if command == "findings" {
                 println!("\n{}", findings.join("\n"));
             }
         }
-        "rarities" => print!("{}", rarities::table(&skills_of(Half::Tuning))),
-        "speed" => speed::measure(&corpus),
+        "estimate" => triggers::measure_shared(path, &corpus::unpack(path)?)?,
+        "triggers" => triggers::measure(&triggers::read_lines(path)?, &[]),
+        "fit" => fit::print(&triggers::read_lines(&path.join(triggers::SHARED_SETS))?),
+        "rarities" | "names" => {
+            let corpus = corpus::unpack(path)?;
+            let skills: Vec<_> = corpus.iter().filter(|skill| skill.is_in_word_tables()).collect();
+            print!("{}", if command == "names" { rarities::names(&skills) } else { rarities::table(&skills) });
+        }
+        "speed" => speed::measure(&corpus::unpack(path)?),
         _ => bail!(USAGE),
     }
     Ok(())

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use skill_lsp::vocabulary::{TopicIndex, is_english, mismatch, rarity, stuffing};
+use skill_lsp::vocabulary::{SplitText, TopicIndex, is_english, mismatch, rarity, stuffing};
 
 use crate::corpus::Skill;
 
@@ -11,10 +11,11 @@ const ROUNDS: usize = 9;
 
 pub fn measure(corpus: &[Skill]) {
     println!("{:<40} {:8.1} µs", "first use", microseconds(|| rarity("tables")));
-    print_times("is_english(description)", corpus, |skill| is_english(&skill.description));
+    print_times("SplitText::new", corpus, |skill| SplitText::new(&skill.description));
     print_times("is_english(body)", corpus, |skill| is_english(&skill.body));
-    print_times("stuffing", corpus, |skill| stuffing(&skill.description));
-    print_times("mismatch", corpus, |skill| mismatch(&skill.name, &skill.description, &skill.body));
+    let split: Vec<_> = corpus.iter().map(|skill| (skill, SplitText::new(&skill.description))).collect();
+    print_times("stuffing", &split, |(_, description)| stuffing(description));
+    print_times("mismatch", &split, |(skill, description)| mismatch(&skill.name, description, &skill.body));
     print_times("Topic::new", corpus, |skill| skill.topic());
     let topics: Vec<_> = corpus.iter().map(|skill| skill.topic()).collect();
     for count in [20, 1_000, 10_000] {

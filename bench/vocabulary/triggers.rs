@@ -6,24 +6,37 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use skill_lsp::syntax::prose;
 use skill_lsp::vocabulary::{Topic, estimate};
 
-use crate::corpus::{Half, Skill};
-use crate::print_share;
+use crate::corpus::Skill;
+use crate::{baseline, print_share};
+
+pub const SHARED_SETS: &str = "data/triggers.jsonl";
 
 #[derive(Deserialize)]
-struct TriggerSet {
+pub struct TriggerSet {
     repo: String,
     path: String,
-    name: String,
-    description: String,
-    queries: Vec<Query>,
+    pub name: String,
+    pub description: String,
+    pub queries: Vec<Query>,
+}
+
+impl TriggerSet {
+    pub fn owner(&self) -> &str {
+        self.repo.split('/').next().unwrap_or_default()
+    }
+
+    pub fn first_sentence(&self) -> &str {
+        prose::sentences(&self.description).first().map_or("", |first| &self.description[*first])
+    }
 }
 
 #[derive(Deserialize)]
-struct Query {
-    query: String,
-    should_trigger: bool,
+pub struct Query {
+    pub query: String,
+    pub should_trigger: bool,
 }
 
 #[derive(Deserialize)]
@@ -33,16 +46,9 @@ struct Route {
     path: Option<String>,
 }
 
-pub fn measure(shared: &Path, half: Half, corpus: &[Skill]) -> Result<()> {
-    let mut sets: Vec<TriggerSet> = read_lines(&shared.join("data/triggers.jsonl"))?;
-    sets.retain(|set| Half::of(owner(&set.repo)) == half);
-    println!("estimate, each skill alone");
-    print_accuracy(&sets, &[]);
-    println!("estimate, with the siblings that the corpus holds");
-    print_accuracy(&sets, corpus);
-
+pub fn measure_shared(shared: &Path, corpus: &[Skill]) -> Result<()> {
+    measure(&read_lines(&shared.join(SHARED_SETS))?, corpus);
     let routes: Vec<Route> = read_lines(&shared.join("data/routing.jsonl"))?;
-    let routes: Vec<_> = routes.iter().filter(|route| Half::of(owner(&route.repo)) == half).collect();
     for routes in routes.chunk_by(|a, b| a.repo == b.repo) {
         let outcomes = routes.iter().filter_map(|route| is_routed_right(route, corpus));
         print_share(&format!("routing top-1: {}", routes[0].repo), outcomes);
@@ -50,23 +56,43 @@ pub fn measure(shared: &Path, half: Half, corpus: &[Skill]) -> Result<()> {
     Ok(())
 }
 
-fn print_accuracy(sets: &[TriggerSet], corpus: &[Skill]) {
+/// Siblings are taken from `corpus`.
+pub fn measure(sets: &[TriggerSet], corpus: &[Skill]) {
     let mut owners = BTreeMap::<_, Vec<_>>::new();
     for set in sets {
         let path = corpus_path(&set.repo, &set.path);
         let siblings = corpus.iter().filter(|skill| skill.root() == path.ancestors().nth(2) && skill.path != path);
         let siblings: Vec<_> = siblings.map(Skill::topic).collect();
-        let (topic, siblings) = (Topic::new(&set.name, &set.description), Vec::from_iter(&siblings));
-        let scores =
-            set.queries.iter().map(|query| (query.should_trigger, estimate(&query.query, &topic, &siblings).score));
-        owners.entry(owner(&set.repo)).or_default().extend(scores);
+        let siblings = Vec::from_iter(&siblings);
+        let [topic, short] = [&set.description, set.first_sentence()].map(|text| Topic::new(&set.name, text));
+        owners.entry(set.owner()).or_default().extend(set.queries.iter().map(|Query { query, should_trigger }| {
+            let scores = [
+                baseline::score(query, &set.name, &set.description),
+                estimate(query, &topic, &[]).score,
+                estimate(query, &topic, &siblings).score,
+                estimate(query, &short, &[]).score,
+            ];
+            (*should_trigger, scores)
+        }));
     }
-    let figures: Vec<_> = owners.values().map(|scores| auc_and_balanced_accuracy(scores)).collect();
-    for ((owner, scores), [auc, accuracy]) in owners.iter().zip(&figures) {
-        println!("  {owner:<24} {:4} queries  AUC {auc:.3}  balanced accuracy {accuracy:.3}", scores.len());
+    print_accuracy(["baseline", "skill alone", "with siblings", "first sentence"], &owners);
+}
+
+/// Takes each owner's labels, each with a score for every method.
+pub fn print_accuracy<const N: usize>(methods: [&str; N], owners: &BTreeMap<&str, Vec<(bool, [f64; N])>>) {
+    let print_row = |label: &str, count: usize, figures: [[f64; 2]; N]| {
+        println!("{label:<26}{count:5}{}", figures.map(|[auc, accuracy]| format!("{auc:10.3} {accuracy:.3}")).concat());
+    };
+    println!("{:<31}{}", "AUC and balanced accuracy", methods.map(|method| format!("{method:>16}")).concat());
+    let mut rows = Vec::new();
+    for (owner, queries) in owners {
+        let scores = |method: usize| queries.iter().map(|(label, scores)| (*label, scores[method])).collect::<Vec<_>>();
+        let figures = std::array::from_fn(|method| auc_and_balanced_accuracy(&scores(method)));
+        print_row(owner, queries.len(), figures);
+        rows.push(figures);
     }
-    let [auc, accuracy] = [0, 1].map(|column| mean(figures.iter().map(|figures| figures[column])));
-    println!("  {:<38} AUC {auc:.3}  balanced accuracy {accuracy:.3}", format!("mean of {} owners", figures.len()));
+    let means = std::array::from_fn(|method| [0, 1].map(|column| mean(rows.iter().map(|row| row[method][column]))));
+    print_row(&format!("mean of {} owners", rows.len()), owners.values().map(Vec::len).sum(), means);
 }
 
 /// Whether the expected skill alone scores highest in its repository. A query that expects no skill has no answer.
@@ -100,10 +126,6 @@ fn mean(values: impl Iterator<Item = f64>) -> f64 {
     sum / count
 }
 
-fn owner(repo: &str) -> &str {
-    repo.split('/').next().unwrap_or(repo)
-}
-
-fn read_lines<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>> {
+pub fn read_lines<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>> {
     std::fs::read_to_string(path)?.lines().map(|line| Ok(serde_json::from_str(line)?)).collect()
 }

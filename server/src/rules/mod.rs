@@ -13,6 +13,7 @@ mod hazards;
 mod length;
 mod name;
 mod patches;
+pub mod points;
 mod prelude;
 mod safety;
 mod structure;

@@ -1,14 +1,11 @@
 //! Estimates whether a request would trigger a skill, from the words that the two share.
 
-use super::exclusions::Scope;
-use super::phrases::Phrases;
-use super::terms::{Term, Terms, rarest_first};
+use super::evidence::Request;
+use super::terms::{Term, rarest_first};
 use super::topic::Topic;
-use super::words::{is_unspaced, words};
 
 /// How much stronger a sibling's claim must be before it takes the request away.
 const LEAD_TO_WIN: f32 = 0.05;
-const DISPUTE_WEIGHT: f32 = 1.75;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Estimate {
@@ -25,8 +22,7 @@ pub struct Estimate {
 
 /// `siblings` are the other skills that the agent would list, without `skill` itself.
 pub fn estimate(query: &str, skill: &Topic, siblings: &[&Topic]) -> Estimate {
-    let words = words(query);
-    let request = Request { text: query, terms: Terms::new(&words, query), phrases: Phrases::of(&words) };
+    let request = Request::new(query);
     let own = request.evidence(skill);
     let rivals = siblings
         .iter()
@@ -51,77 +47,6 @@ pub fn estimate(query: &str, skill: &Topic, siblings: &[&Topic]) -> Estimate {
     }
 }
 
-struct Request<'a> {
-    text: &'a str,
-    terms: Terms,
-    phrases: Phrases,
-}
-
-/// Amounts are logarithms, so each further word adds less. Shares lie between 0 and 1.
-struct Evidence {
-    /// The amount of the request that the skill claims.
-    claimed: f32,
-    /// The same as a share of the request.
-    covered: f32,
-    /// The amount claimed only through a synonym.
-    synonyms: f32,
-    /// The amounts of the two kinds of phrase in common.
-    subjects: f32,
-    wordings: f32,
-    /// The share of the request that could not be read. Without it, a request in Chinese would look like a clear miss.
-    unread: f32,
-    /// The share of the name that the request holds.
-    named: f32,
-    /// The amount found in a "not for" clause, whether or not it is claimed too.
-    disputed: f32,
-    /// The amount found only there.
-    excluded: f32,
-}
-
-impl Request<'_> {
-    fn evidence(&self, skill: &Topic) -> Evidence {
-        let sum = |weight: fn(f32) -> f32, test: &dyn Fn(&Term) -> bool| -> f32 {
-            self.terms.iter().filter(|term| test(term)).map(|term| weight(term.rarity)).sum()
-        };
-        let amount = |test: &dyn Fn(&Term) -> bool| sum(|rarity| rarity, test).ln_1p();
-        let claimed = sum(f32::sqrt, &|term| skill.claims(term.concept));
-        // Most pairs of characters are not words, so one that is not matched says nothing.
-        let is_unread = |term: &Term| {
-            self.text[term.span].starts_with(is_unspaced)
-                && !skill.claims(term.concept)
-                && !skill.excluded.has(term.concept)
-        };
-        let unclaimed = sum(f32::sqrt, &|term| !skill.claims(term.concept) && !is_unread(term));
-        // A topic does not keep its phrases, because every keystroke builds one and only an estimate needs them.
-        let phrases = Phrases::of(&[Scope::of(&words(&skill.description)).claimed, words(&skill.name)].concat());
-        Evidence {
-            claimed: claimed.ln_1p(),
-            covered: claimed / (claimed + unclaimed + 1.0),
-            synonyms: amount(&|term| skill.claimed.get(term.concept).is_some_and(|own| own.stem != term.stem)),
-            subjects: (self.phrases.subjects.count_shared(&phrases.subjects) as f32).ln_1p(),
-            wordings: (self.phrases.wordings.count_shared(&phrases.wordings) as f32).ln_1p(),
-            unread: sum(|_| 1.0, &is_unread) / (sum(|_| 1.0, &|_| true) + 1.0),
-            named: skill.named.share(|term| self.terms.has(term.concept)),
-            disputed: amount(&|term| skill.excluded.has(term.concept)),
-            excluded: amount(&|term| skill.rules_out(term.concept)),
-        }
-    }
-}
-
-impl Evidence {
-    /// That the skill fires when it has no rival. The weights are a logistic regression on authors' own labels.
-    fn log_odds(&self) -> f32 {
-        let words = 1.65 * self.claimed + 1.6 * self.covered - 1.15 * self.synonyms + 0.75 * self.named;
-        let phrases = self.subjects + 0.85 * self.wordings;
-        words + phrases + 0.5 * self.unread - DISPUTE_WEIGHT * self.disputed - 0.85 * self.excluded - 2.3
-    }
-
-    /// The strength of the skill's claim against its siblings'. Drawing a line within its own subject is no weakness.
-    fn claim(&self) -> f32 {
-        self.log_odds() + DISPUTE_WEIGHT * (self.disputed - self.excluded)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -138,6 +63,29 @@ mod tests {
         for query in ["Why does my Docker build fail?", "please help", ""] {
             assert!(!estimate(query, &scaler(), &[]).triggered, "{query}");
         }
+    }
+
+    #[test]
+    fn a_short_description_fires_on_a_request_with_details() {
+        let skill = Topic::new("png-resizer", "Resizes PNG images.");
+        assert!(estimate("shrink these png screenshots to 800 pixels wide for the blog", &skill, &[]).triggered);
+        for query in ["compress this video for the blog", "请帮我把这份合同翻译成德文然后发给客户", ""]
+        {
+            assert!(!estimate(query, &skill, &[]).triggered, "{query}");
+        }
+    }
+
+    #[test]
+    fn a_question_about_the_subject_and_another_product_count_against() {
+        let score = |query| estimate(query, &scaler(), &[]).score;
+        assert!(score("explain scaling a recipe") < score("start scaling a recipe"));
+        assert!(score("scale a recipe in Paprika") < score("scale a recipe in paprika"));
+    }
+
+    #[test]
+    fn a_phrase_matches_in_the_plural() {
+        let skill = Topic::new("reviewer", "Reviews pull requests.");
+        assert_eq!(estimate("a pull request", &skill, &[]), estimate("a pull requests", &skill, &[]));
     }
 
     #[test]

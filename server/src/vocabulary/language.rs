@@ -7,6 +7,7 @@ use super::words::{ENGLISH, Word, words};
 const WHOLE_BYTES: usize = 1200;
 const SAMPLES: usize = 6;
 const SAMPLE_BYTES: usize = 80;
+const OPENING_WORDS: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Language {
@@ -32,10 +33,7 @@ impl Language {
             return Self::of(&text.replace('\r', ""));
         }
         if text.len() <= WHOLE_BYTES && !text.contains("```") {
-            let is_settled = text.len() > 2 * SAMPLE_BYTES
-                && !text.contains(is_foreign_letter)
-                && is_plainly_english(&words(head(text)));
-            return if is_settled { Self::English } else { Self::of_words(&words(text)) };
+            return Self::of_description(&words(text));
         }
         let samples: Vec<_> = samples(text).collect();
         let mut read = Vec::with_capacity(SAMPLES * SAMPLE_BYTES / 5);
@@ -48,6 +46,14 @@ impl Language {
             }
         }
         Self::of_words(&read)
+    }
+
+    /// An opening in plain English settles it, whatever is listed later in the same letters.
+    pub fn of_description(words: &[Word]) -> Self {
+        let is_settled = words.len() > 2 * OPENING_WORDS
+            && is_plainly_english(&words[..OPENING_WORDS])
+            && !words.iter().any(|word| word.text.contains(is_foreign_letter));
+        if is_settled { Self::English } else { Self::of_words(words) }
     }
 
     pub fn of_words(words: &[Word]) -> Self {

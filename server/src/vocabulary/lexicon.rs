@@ -1,4 +1,4 @@
-//! The word lists, and the table of rarities that `bench/vocabulary` derives from public skills.
+//! The word lists, and the tables of rarities and names that `bench/vocabulary` derives from public skills.
 
 use std::sync::LazyLock;
 
@@ -16,6 +16,7 @@ pub(super) struct Lexicon {
     function_words: FxHashMap<&'static [u8], u16>,
     generic: FxHashSet<Stem>,
     rarities: FxHashMap<Stem, f32>,
+    names: FxHashSet<Stem>,
     synonyms: FxHashMap<Stem, Stem>,
     fields: FxHashMap<Stem, u16>,
 }
@@ -44,6 +45,7 @@ impl Lexicon {
             function_words,
             generic: generic.collect(),
             rarities,
+            names: rows(include_str!("names.txt")).flat_map(|(_, stems)| stems).map(Stem::verbatim).collect(),
             synonyms: synonyms.collect(),
         }
     }
@@ -58,6 +60,10 @@ impl Lexicon {
 
     pub fn rarity(&self, stem: Stem) -> f32 {
         self.rarities.get(&stem).copied().unwrap_or(RAREST)
+    }
+
+    pub fn is_name(&self, stem: Stem) -> bool {
+        self.names.contains(&stem)
     }
 
     /// The bit of the field in which this is a broad word, or zero. Actions are the lowest bit.

@@ -33,9 +33,10 @@ pub(super) fn lists<'a>(words: &'a [Word<'a>]) -> Vec<List<'a>> {
     lists
 }
 
-/// The number of words, a compound counting as one.
+/// The number of words. A compound counts as one, and so do three characters of an unspaced script.
 pub(super) fn length(words: &[Word]) -> usize {
     words.iter().filter(|word| word.pause > Pause::None).count()
+        + words.iter().filter(|word| word.is_unspaced()).count() / 3
 }
 
 impl List<'_> {

@@ -2,7 +2,9 @@
 
 use super::exclusions::Scope;
 use super::language::Language;
+use super::lexicon::RAREST;
 use super::lists::{List, length, lists};
+use super::split_text::SplitText;
 use super::terms::{Term, Terms, rarest_first};
 use super::words::{Word, is_unspaced, words};
 
@@ -17,6 +19,8 @@ const LEAST_SUPPORT: f32 = 0.54;
 const TYPICAL_BODY_BYTES: f32 = 8000.0;
 /// The share of a keyword list that the body must hold.
 const LEAST_LIST_SUPPORT: f32 = 0.35;
+/// The same for the untranslated words of a description in another language than its body.
+const LEAST_FOREIGN_SUPPORT: f32 = 0.2;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mismatch {
@@ -25,25 +29,49 @@ pub struct Mismatch {
 }
 
 /// Whether the body fails to bear out the description, or a list of keywords in it. Says nothing unless the body
-/// has 50 words in the description's language.
-pub fn mismatch(name: &str, description: &str, body: &str) -> Option<Mismatch> {
-    let mut claimed = Scope::of(&words(description)).claimed;
+/// has 50 words.
+pub fn mismatch(name: &str, description: &SplitText, body: &str) -> Option<Mismatch> {
+    let (mut claimed, description) = (Scope::of(&description.words()).claimed, &description.text);
     let language = Language::of_words(&claimed);
     // Triggers in a second language are not expected in the body.
     claimed.retain(|word| language != Language::English || word.text.is_ascii());
     claimed.truncate(MOST_WORDS_SOUGHT);
     let lower = Body::new(body, &claimed);
     let terms = Terms::new(&claimed, description);
-    let unsupported = if is_supported(name, &terms, language, &lower) {
+    let name = Terms::new(&words(name), name);
+    let named = name.share(|part| terms.has(part.concept) || terms.iter().any(|term| term.stem.is_akin(part.stem)));
+    let mut unsupported = if is_supported(named, &terms, language, &lower) {
         lists(&claimed).iter().find_map(|list| stray_keywords(list, description, &lower))?
     } else {
         terms
     };
+    has_enough_words(body).then_some(())?;
+    if Language::of(body) != language {
+        // Between two languages, the name is the one thing that a true description is likely to repeat.
+        (named == 0.0).then_some(())?;
+        unsupported = untranslated(&claimed, description, language, &name);
+        (unsupported.share(|term| lower.find(term).is_some()) < LEAST_FOREIGN_SUPPORT).then_some(())?;
+    }
     let missing = rarest_first(unsupported.iter().filter(|term| lower.find(term).is_none()), description);
-    (missing.len() >= 2 && has_enough_words(body) && Language::of(body) == language).then_some(Mismatch { missing })
+    (missing.len() >= 2).then_some(Mismatch { missing })
 }
 
-fn is_supported(name: &str, terms: &Terms, language: Language, body: &Body) -> bool {
+/// The terms to expect in a body in another language. Products keep their names. An English description that says
+/// nothing of an English name is in doubt already, so there all terms count, as other languages borrow many.
+fn untranslated(claimed: &[Word], description: &str, language: Language, name: &Terms) -> Terms {
+    let is_name_english = name.iter().next().is_some() && name.iter().all(|term| term.rarity < RAREST);
+    let is_kept = |word: &&Word| match language {
+        _ if !word.text.is_ascii() || word.is_quoted => false,
+        Language::English => is_name_english || word.is_product(),
+        // German gives every noun a capital.
+        Language::OtherLatin => word.text[1..].contains(char::is_uppercase),
+        _ => word.text.contains(char::is_uppercase),
+    };
+    Terms::new(&claimed.iter().filter(is_kept).copied().collect::<Vec<_>>(), description)
+}
+
+/// `named` is the share of the skill's name that the description holds.
+fn is_supported(named: f32, terms: &Terms, language: Language, body: &Body) -> bool {
     // Outside English, stems fit less well, and half of all pairs of characters straddle two words.
     let (leniency, opening_bytes) = match language {
         Language::English => (1.0, 100.0),
@@ -57,7 +85,6 @@ fn is_supported(name: &str, terms: &Terms, language: Language, body: &Body) -> b
     let total: f32 = weighted.iter().map(|(_, weight)| weight).sum();
     // A long body holds more words by chance, and a description that spells out the name is likely its own.
     let chance = 0.095 * (body.0.len() as f32 / TYPICAL_BODY_BYTES).ln().clamp(-2.5, 1.0);
-    let named = Terms::new(&words(name), name).share(|term| terms.has(term.concept));
     // The constants give a description of very few words the benefit of the doubt.
     let mut owed = leniency * (LEAST_SUPPORT + chance - 0.22 * named) * (total + 0.5) - 0.25 * (1.0 + OPENING_BONUS);
     weighted.into_iter().any(|(term, weight)| {
@@ -112,6 +139,10 @@ mod tests {
     const RECIPES: &str = "Scales a recipe and converts its quantities. Use when cooking for more guests.";
     const CLUSTERS: &str = "Deploys Helm charts to Kubernetes clusters. Use when a rollout stalls or pods crash.";
 
+    fn mismatch(name: &str, description: &str, body: &str) -> Option<Mismatch> {
+        super::mismatch(name, &SplitText::new(description), body)
+    }
+
     fn body() -> String {
         "Read the recipe and count the guests. Scale each quantity, then convert it to a kitchen measure.\n".repeat(4)
     }
@@ -140,13 +171,31 @@ mod tests {
     }
 
     #[test]
+    fn examples_need_not_be_in_the_body_when_the_name_is_spelt_out_in_another_form() {
+        let description = "Converts recipe quantities: paprika, saffron, tahini, miso, quinoa and sumac.";
+        assert_eq!(mismatch("conversion", description, &body()), None);
+    }
+
+    #[test]
+    fn products_and_the_name_carry_over_to_another_language() {
+        let japanese = "料理のレシピを読み、人数に合わせて材料の分量を計算します。\n".repeat(10);
+        assert!(mismatch("recipe-scaler", CLUSTERS, &japanese).is_some());
+        assert_eq!(mismatch("helm-rollout", CLUSTERS, &japanese), None);
+        assert_eq!(mismatch("haibi", CLUSTERS, &format!("Kubernetes と Helm\n{japanese}")), None);
+        assert_eq!(mismatch("bunryou", RECIPES, &japanese), None);
+        assert!(mismatch("recipe-scaler", "把 Helm 图表部署到 Kubernetes 集群，并监控发布过程。", &body()).is_some());
+        assert_eq!(mismatch("recipe-scaler", "按照客人的数量换算食谱里每种配料的用量。", &body()), None);
+        assert_eq!(mismatch("recipe-scaler", "Rechnet die Mengen der Zutaten für mehr Gäste um.", &body()), None);
+    }
+
+    #[test]
     fn needs_fifty_words() {
         assert_eq!(mismatch("recipe-scaler", CLUSTERS, &"recipe ".repeat(49)), None);
         assert!(mismatch("recipe-scaler", CLUSTERS, &"recipe ".repeat(50)).is_some());
     }
 
     #[test]
-    fn compares_only_within_one_language() {
+    fn compares_within_other_languages() {
         for (body, own, other) in [
             (
                 "Lee la receta y cuenta los invitados. Ajusta las cantidades de cada ingrediente.\n",
@@ -167,7 +216,7 @@ mod tests {
             let body = body.repeat(10);
             assert_eq!(mismatch("scaler", own, &body), None, "{own}");
             assert!(mismatch("scaler", other, &body).is_some(), "{other}");
-            assert_eq!(mismatch("scaler", RECIPES, &body), None, "{body}");
+            assert_eq!(mismatch("recipe-scaler", RECIPES, &body), None, "{body}");
         }
     }
 }

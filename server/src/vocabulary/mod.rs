@@ -4,6 +4,7 @@
 mod catch_all;
 mod collisions;
 mod estimate;
+mod evidence;
 mod exclusions;
 mod language;
 mod lexicon;
@@ -11,6 +12,7 @@ mod lists;
 mod mismatch;
 mod phrases;
 mod separation;
+mod split_text;
 mod stem;
 mod stuffing;
 mod terms;
@@ -19,11 +21,13 @@ mod words;
 
 pub use collisions::{Collision, TopicIndex};
 pub use estimate::{Estimate, estimate};
+pub use evidence::{SIGNALS, signals};
 pub use language::is_english;
 pub use mismatch::{Mismatch, mismatch};
+pub use split_text::SplitText;
 pub use stuffing::stuffing;
 pub use topic::Topic;
-pub use words::{is_distinctive, rarity, stems};
+pub use words::{is_distinctive, is_known_in_lower_case, rarity, stems, weighted_stems};
 
 #[cfg(test)]
 mod tests {
@@ -39,8 +43,8 @@ mod tests {
         #![proptest_config(seeded(512))]
         #[test]
         fn any_text_gets_a_consistent_answer(one in TEXT, other in TEXT) {
-            prop_assert!(stuffing(&one).is_none_or(|span| one.get(span.range()).is_some_and(|part| !part.is_empty())));
-            let missing = mismatch("a-b", &one, &other.repeat(30)).map(|found| found.missing).unwrap_or_default();
+            prop_assert!(stuffing(&SplitText::new(&one)).is_none_or(|span| one.get(span.range()).is_some_and(|part| !part.is_empty())));
+            let missing = mismatch("a-b", &SplitText::new(&one), &other.repeat(30)).map(|found| found.missing).unwrap_or_default();
             prop_assert!(missing.iter().all(|word| one.contains(word)));
             let index = TopicIndex::new(vec![Topic::new("a-b", &one), Topic::new("map", &other)]);
             let [forth, back] = [0, 1].map(|own| index.collisions(&index.topics()[own], Some(own)).len());

@@ -23,6 +23,11 @@ impl Stem {
         8 - self.0.leading_zeros() as usize / 8
     }
 
+    /// Whether two stems open with the same six letters, as those of "convert" and "conversion" do.
+    pub fn is_akin(self, other: Self) -> bool {
+        self.len() >= 6 && self.padded()[..6] == other.padded()[..6] && self.padded()[0].is_ascii()
+    }
+
     /// The first `len` of these are the stem.
     pub fn padded(self) -> [u8; 8] {
         self.0.to_le_bytes()

@@ -4,14 +4,15 @@ use super::catch_all::catch_all;
 use super::exclusions::Scope;
 use super::lexicon::{LEXICON, RAREST};
 use super::lists::{ACTIONS, List, broad_field, length, lists};
+use super::split_text::SplitText;
 use super::stem::Stem;
-use super::words::{Pause, Word, sentences, span_of, words};
+use super::words::{Pause, Word, sentences, span_of};
 use crate::syntax::Span;
 
 /// The stuffed part of a description: a claim to every request, a repetition, or a pile of keywords or of triggers
 /// that would suit any skill. A long list that keeps to its subject is not stuffing.
-pub fn stuffing(description: &str) -> Option<Span> {
-    let words = words(description);
+pub fn stuffing(description: &SplitText) -> Option<Span> {
+    let (words, description) = (description.words(), &description.text);
     let claimed = Scope::of(&words).claimed;
     let stuffed = (lists(&claimed).into_iter().find(|list| is_pile(list, &words)).map(|list| list.words))
         .or_else(|| sentences(&claimed).find_map(catch_all))
@@ -25,10 +26,13 @@ pub fn stuffing(description: &str) -> Option<Span> {
 fn is_pile(list: &List, description: &[Word]) -> bool {
     let items = list.items.len();
     let keywords = list.count(|item| !item[0].is_quoted && !item[0].is_unspaced() && length(item) == 1);
+    // Names sorted under headings, as in "rye (Danko, Musketeer), oats (Gerald)", are a catalogue.
+    let is_catalogue = list.count(|item| item[0].pause == Pause::Aside) >= 6
+        && list.count(|item| item[0].is_product() && broad_field(item) == 0) * 2 >= items;
     let broad = list.count(|item| broad_field(item) != 0);
     let actions = list.count(|item| length(item) <= 2 && broad_field(item) == ACTIONS);
     let is_all_there_is = list.words.len() + 2 >= description.len() && list.count(|item| !item[0].is_quoted) >= 12;
-    keywords >= 20
+    keywords >= 20 && !is_catalogue
         || is_all_there_is
         || actions >= 10 && actions * 3 >= items * 2
         || broad >= 9 && broad * 3 >= items * 2 && list.fields() >= 6
@@ -145,7 +149,7 @@ mod tests {
             "\"help me\", \"fix this\", \"do it\", \"write code\", \"check it\", \"what is this?\"",
         ] {
             let description = format!("{HONEST} {stuffed}.");
-            assert_eq!(stuffing(&description).map(|span| &description[span]), Some(stuffed));
+            assert_eq!(stuffing(&SplitText::new(&description)).map(|span| &description[span]), Some(stuffed));
         }
     }
 
@@ -171,10 +175,14 @@ mod tests {
             "Builds a React frontend and a Python API with Postgres, and deploys both with Docker.",
             "Covers `Kiln.Input`, `Kiln.Glaze`, `Kiln.Heat`, `Kiln.Clay`, `Kiln.Cone`, `Kiln.Shelf` and `Kiln.Vent`.",
             "Use for 'add an agent', 'agent rules', 'agent config', 'fix my agent', 'agent tools', 'test an agent'.",
+            "Finds seed for a given field. Knows rye (Danko, Musketeer, Hazlet, Prima, Aroostook), oats (Gerald, Mascani, Dalguise, Canyon, \
+             Firth), barley (Laureate, Concerto, Otter, Diablo, Propino) and spelt (Oberkulmer, Ostro, Zollern, Badengold).",
+            "面包 + 蛋糕 + 饼干配方的综合换算与查询工具，一次汇总两种计量体系的常用配料数据，统一整理各个维度的字段，可以快速完成单个配方的整体换算、\
+             多个配方的横向对比，解决各地食谱的计量单位零散、口径不一、查询繁琐的问题，适合各类家庭烘焙、门店生产、课程教学等场景。",
             "Binds 0.0.0.0 and masks keys such as XXXX-XXXX-XXXX-XXXX.",
             "Luo laskuja asiakkaille taulukon tietojen perusteella ja tallentaa ne kansioon aina kun niin pyydetaan",
         ] {
-            assert_eq!(stuffing(description).map(|span| &description[span]), None);
+            assert_eq!(stuffing(&SplitText::new(description)).map(|span| &description[span]), None);
         }
     }
 }

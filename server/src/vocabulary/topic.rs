@@ -30,13 +30,11 @@ impl Topic {
         let opening = sentences(&scope.claimed).next().unwrap_or_default().iter().take(OPENING_WORDS);
         let products: Vec<_> = opening
             .enumerate()
-            .filter(|(index, word)| {
-                if word.is_unspaced() {
-                    *index < 2
-                } else {
-                    word.pause < Pause::Aside && word.rarity >= 0.5 && word.text.starts_with(char::is_uppercase)
-                }
-            })
+            .filter(
+                |(index, word)| {
+                    if word.is_unspaced() { *index < 2 } else { word.pause < Pause::Aside && word.is_product() }
+                },
+            )
             .map(|(_, word)| *word)
             .collect();
         Self {
@@ -48,6 +46,11 @@ impl Topic {
             exclusions: scope.exclusions.iter().filter_map(|clause| span_of(clause, description)).collect(),
             products: Terms::new(&products, description),
         }
+    }
+
+    /// The text of the "not for" clauses.
+    pub fn exclusions(&self) -> impl Iterator<Item = &str> {
+        self.exclusions.iter().map(|clause| &self.description[*clause])
     }
 
     /// Whether the name or the description claims a concept.

@@ -1,17 +1,14 @@
 //! Splits a text into words, each with its stem, its rarity and the punctuation before it.
 
-use super::lexicon::LEXICON;
+use super::lexicon::{LEXICON, RAREST};
 use super::stem::Stem;
-use crate::syntax::Span;
+use crate::syntax::{Span, prose};
 
 /// The bit of `Word::languages` that stands for English.
 pub(super) const ENGLISH: u16 = 1;
 
 /// The rarity of two neighbouring characters of an unspaced script, unless one is a particle.
 pub(super) const PAIR_RARITY: f32 = 0.5;
-
-/// A quotation mark that is not closed within this many bytes quotes nothing.
-const LONGEST_QUOTATION: usize = 240;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Word<'a> {
@@ -50,16 +47,28 @@ pub fn rarity(word: &str) -> f32 {
     words(word).iter().map(|word| word.rarity).fold(0.0, f32::max)
 }
 
+/// Whether public skills write a word in lower case inside a sentence, as they write "local" and not "Docker".
+pub fn is_known_in_lower_case(word: &str) -> bool {
+    words(word).first().is_some_and(|word| word.rarity < RAREST && !LEXICON.is_name(word.stem))
+}
+
 /// The stems of a text's distinctive words, in order. Forms of one word have one stem.
 pub fn stems(text: &str) -> Vec<String> {
-    let distinctive = words(text).into_iter().filter(Word::is_distinctive);
-    distinctive.map(|word| String::from_utf8_lossy(&word.stem.padded()[..word.stem.len()]).into_owned()).collect()
+    weighted_stems(text).into_iter().map(|(stem, _)| stem).collect()
+}
+
+/// The same, each with its rarity.
+pub fn weighted_stems(text: &str) -> Vec<(String, f32)> {
+    let written = |stem: Stem| String::from_utf8_lossy(&stem.padded()[..stem.len()]).into_owned();
+    words(text).into_iter().filter(Word::is_distinctive).map(|word| (written(word.stem), word.rarity)).collect()
 }
 
 /// Scripts that put no space between words yield every pair of neighbouring characters instead.
 pub(super) fn words(text: &str) -> Vec<Word<'_>> {
     let mut words = Vec::with_capacity(text.len() / 5);
     let (mut offset, mut pause) = (0, Pause::Sentence);
+    // A code span is a name, and nobody's words.
+    let mut quotations = prose::quotations(text).into_iter().filter(|span| !text[*span].starts_with('`')).peekable();
     let mut quotation = Span::default();
     while let Some(character) = text[offset..].chars().next() {
         let rest = &text[offset..];
@@ -87,8 +96,8 @@ pub(super) fn words(text: &str) -> Vec<Word<'_>> {
                 Pause::Space
             };
             pause = pause.max(pause_at(character, words.last(), &rest[length..], pause).min(longest));
-        } else if let Some(quoted) = quotation_length(character, &rest[length..], pause) {
-            quotation = Span::sized(offset, length + quoted);
+        } else if let Some(next) = quotations.next_if(|next| next.start <= offset) {
+            quotation = next;
             // Quotations side by side are a list, with or without commas.
             let follows_quotation = words.last().is_some_and(|word: &Word| word.is_quoted);
             pause = pause.max(if follows_quotation { Pause::Comma } else { Pause::Space });
@@ -132,11 +141,16 @@ impl<'a> Word<'a> {
         let languages = lexicon.languages_with_function_word(lower);
         // "DES" and "LA" are names, though "des" and "la" are French.
         let is_function_word = languages & ENGLISH != 0 || languages != 0 && !text.ends_with(char::is_uppercase);
+        let is_generic = !is_function_word && lexicon.is_generic(lower);
         let is_plain = is_function_word
             || lower.iter().all(u8::is_ascii_digit)
             || lower.len() == 1 && !matches!(text, "C" | "R")
-            || lexicon.is_generic(lower);
-        let stem = if is_plain { Stem::verbatim(lower) } else { Stem::of(lower) };
+            || is_generic;
+        let stem = match () {
+            () if is_generic => Stem::of_inflected(lower),
+            () if is_plain => Stem::verbatim(lower),
+            () => Stem::of(lower),
+        };
         let rarity = match text.starts_with(is_unspaced) {
             _ if is_plain => 0.0,
             true => pair_rarity(text),
@@ -151,6 +165,11 @@ impl<'a> Word<'a> {
 
     pub fn is_function_word(&self) -> bool {
         self.languages != 0 && !self.is_distinctive()
+    }
+
+    /// Whether it is written as a product is: a rare word with a capital, inside a sentence.
+    pub fn is_product(&self) -> bool {
+        self.rarity >= 0.5 && self.pause < Pause::Sentence && self.text.starts_with(char::is_uppercase)
     }
 
     pub fn is_unspaced(&self) -> bool {
@@ -218,26 +237,6 @@ fn pause_at(character: char, previous: Option<&Word>, after: &str, pause: Pause)
     }
 }
 
-/// The length of the quotation that `opener` starts, with its closing mark.
-fn quotation_length(opener: char, after: &str, pause: Pause) -> Option<usize> {
-    let closer = match opener {
-        '"' => '"',
-        '\'' if pause > Pause::None => '\'',
-        '“' => '”',
-        '„' => '“',
-        '‘' => '’',
-        '«' => '»',
-        '「' => '」',
-        '『' => '』',
-        _ => return None,
-    };
-    let ends = after.char_indices().take_while(|&(offset, _)| offset < LONGEST_QUOTATION);
-    ends.filter(|&(_, character)| character == closer).map(|(offset, _)| offset + closer.len_utf8()).find(|&end| {
-        // An apostrophe inside a word closes nothing.
-        !(matches!(closer, '\'' | '’') && after[end..].starts_with(|next: char| next.is_ascii_alphabetic()))
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -258,6 +257,14 @@ mod tests {
     fn rarity_falls_with_use() {
         let rarities = ["sourdough", "kubernetes", "database", "create", "the"].map(rarity);
         assert!(rarities.is_sorted_by(|a, b| a > b), "{rarities:?}");
+    }
+
+    #[test]
+    fn knows_common_words_from_names() {
+        assert_eq!(
+            ["Local", "Real-time", "Docker", "Python", "Zyx"].map(is_known_in_lower_case),
+            [true, true, false, false, false]
+        );
     }
 
     #[test]

@@ -45,6 +45,11 @@ mod tests {
     }
 
     #[test]
+    fn the_next_sentence_may_spell_out_the_clause() {
+        assert_quiet(&RULE, &["description: Use this skill for recipes. This includes scaling, halving and pricing."]);
+    }
+
+    #[test]
     fn quoted_phrases_count() {
         assert_quiet(
             &RULE,

@@ -22,7 +22,7 @@ fn check(skill: &Skill, description: &Description, findings: &mut Findings) {
     {
         return;
     }
-    if let Some(mismatch) = vocabulary::mismatch(skill.name(), &description.text, &skill.text()[skill.source.body]) {
+    if let Some(mismatch) = vocabulary::mismatch(skill.name(), &description.split, &skill.text()[skill.source.body]) {
         let words = prose::listed(mismatch.missing.iter().take(3).map(|word| format!("“{word}”")), "or");
         findings
             .add(

@@ -17,7 +17,7 @@ pub(crate) static RULE: Rule = Rule {
 };
 
 fn check(skill: &Skill, description: &Description, findings: &mut Findings) {
-    if let Some(stuffed) = vocabulary::stuffing(&description.text) {
+    if let Some(stuffed) = vocabulary::stuffing(&description.split) {
         findings
             .add(
                 skill.locate_in_description(stuffed),

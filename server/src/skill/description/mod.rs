@@ -7,7 +7,7 @@ pub use triggers::WhenClause;
 
 use super::placeholders;
 use crate::syntax::{Span, prose};
-use crate::vocabulary;
+use crate::vocabulary::{self, SplitText};
 
 pub const MAX_LENGTH: usize = 1024;
 /// Longer descriptions lose points.
@@ -24,6 +24,7 @@ pub struct Description {
     pub length: usize,
     pub has_placeholder: bool,
     pub is_english: bool,
+    pub split: SplitText,
     pub sentences: Vec<Span>,
     pub quotations: Vec<Span>,
     pub first_person: Vec<Span>,
@@ -49,8 +50,8 @@ impl Description {
         let quotations = prose::quotations(&text);
         let when_clauses = triggers::when_clauses(&text, &sentences, &quotations);
         let mut keywords: Vec<&str> = Vec::new();
-        let parts = prose::words(&text).flat_map(|word| word.split(['-', '/'])).filter(|word| !word.is_empty());
-        for word in parts.filter(|word| vocabulary::is_distinctive(word)) {
+        let split = SplitText::new(&text);
+        for word in split.keywords().map(|keyword| &text[keyword]) {
             if !prose::is_one_of(word, &keywords) {
                 keywords.push(word);
             }
@@ -61,12 +62,13 @@ impl Description {
         Self {
             length: written.chars().count(),
             has_placeholder: !placeholders.is_empty(),
-            is_english: vocabulary::is_english(&text),
+            is_english: split.is_english(),
             first_person: voice::first_person(&text, &sentences, &quotations),
-            trigger_count: triggers::count(&text, &when_clauses, &quotations),
+            trigger_count: triggers::count(&text, &sentences, &when_clauses, &quotations),
             has_negative_scope: prose::has_any(&text, &triggers::NEGATIVE_SCOPE),
             first_keyword: keywords.first().map(|word| Span::of(word, &text)),
             is_vague: keywords.len() < 3 || keywords.len() < 6 && offers_only_generic_help(&text, &sentences),
+            split,
             sentences,
             quotations,
             when_clauses,

@@ -149,10 +149,15 @@ fn marker_at(text: &str, words: &[&str], index: usize, in_first_sentence: bool) 
 }
 
 /// Quoted phrases, or the items of the when-clauses, whichever are more.
-pub(super) fn count(text: &str, clauses: &[WhenClause], quotations: &[Span]) -> usize {
+pub(super) fn count(text: &str, sentences: &[Span], clauses: &[WhenClause], quotations: &[Span]) -> usize {
     let phrases = quotations.iter().filter(|quotation| !text[**quotation].starts_with('`')).count();
-    let items = clauses.iter().map(|clause| {
-        let list = &text[clause.marker.end..clause.span.end.max(clause.marker.end)];
+    let lists = clauses.iter().flat_map(|clause| {
+        let next = sentences.get(sentences.partition_point(|sentence| sentence.start < clause.span.end));
+        // "This includes A, B and C" spells out the when-clause before it.
+        let spelt_out = next.and_then(|next| text[*next].strip_prefix("This includes"));
+        spelt_out.into_iter().chain([&text[clause.marker.end..clause.span.end.max(clause.marker.end)]])
+    });
+    let items = lists.map(|list| {
         let parts = list.split([',', ';', '、']).flat_map(|part| part.split(" or ")).flat_map(|part| part.split("\n-"));
         let is_item = |part: &&str| prose::words(part).any(crate::vocabulary::is_distinctive);
         // "A, B and C" has three items, though "A and B" may be one.

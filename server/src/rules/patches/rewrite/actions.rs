@@ -44,11 +44,20 @@ const COMPOUND_HEADS: &[&str] = &[
     "expert",
     "specialist",
     "agent",
-    "is",
-    "are",
+    "builder",
+    "results",
+    "interface",
+    "api",
+    "language",
+    "layer",
+    "platform",
+    "manager",
     "request",
     "requests",
 ];
+/// A summary that ends in one of these tells the steps to a result: "Reads A, checks B and reports C".
+const OUTCOMES: &[&str] =
+    &["deliver", "generate", "report", "summarize", "send", "save", "write", "draft", "suggest", "recommend"];
 const LINKS: &[&str] = &["and", "or", "then", "&", "and/or", "but"];
 
 /// A clause that opens with a verb, and every verb that shares its subject.
@@ -123,6 +132,27 @@ impl<'a> Actions<'a> {
                 && ["enable", "read", "get", "make", "produce", "handle", "show", "perform"].contains(&verb.base)
     }
 
+    /// Whether the first is something done for the user, though seldom asked for in that word: "guides", "performs".
+    pub fn is_service(&self) -> bool {
+        const SERVICES: &[&str] = &[
+            "give",
+            "guide",
+            "walk",
+            "perform",
+            "produce",
+            "read",
+            "get",
+            "handle",
+            "show",
+            "make",
+            "keep",
+            "take",
+            "understand",
+            "learn",
+        ];
+        !self.is_request() && self.form != Form::Gerund && SERVICES.contains(&self.verbs[0].1.base)
+    }
+
     /// Whether the verbs tell how the skill goes about its job, as in "routes X, triggers Y and returns Z".
     pub fn is_procedure(&self) -> bool {
         self.verbs[1..].iter().any(|(_, verb)| verb.class == Class::Manner)
@@ -137,15 +167,18 @@ impl<'a> Actions<'a> {
 
     /// "deploy X, rotate Y or audit Z". Steps of one job keep their "and".
     pub fn as_choices(&self) -> Option<String> {
-        let (last, _) = *self.verbs.last()?;
+        let (last, last_verb) = *self.verbs.last()?;
         let is_one_job = prose::has_any(self.clause, &["it", "them", "its", "their", "then", "result", "results"])
             || self.is_procedure()
+            || self.form == Form::Third && OUTCOMES.contains(&last_verb.base)
             || self.verbs[1..]
                 .iter()
                 .any(|(span, _)| text::after_any(self.clause[span.end..].trim_start(), &["the"]).is_some());
         let before_last = &self.clause[..last.start];
+        // In "weigh A, sift B, swap C, and knead D", the last verb that is known does not end the list.
+        let goes_on = before_last.ends_with(", ") && self.clause[last.end..].contains(" and ");
         match before_last.strip_suffix(" and ").or(before_last.strip_suffix(" ").filter(|lead| lead.ends_with(','))) {
-            Some(lead) if self.is_certain && self.count() >= 3 && !is_one_job => {
+            Some(lead) if self.is_certain && self.count() >= 3 && !is_one_job && !goes_on => {
                 let clause = format!("{lead} or {}", &self.clause[last.start..]);
                 Actions::after_subject(&clause)?.inflected(Form::Base)
             }
@@ -174,7 +207,10 @@ fn is_linked(previous: &Word) -> bool {
 }
 
 fn opens_with_verb(words: &[Word], verb: Verb, form: Form) -> bool {
-    let Some(next) = words.get(1) else { return false };
+    let Some(next) = words.get(1).filter(|next| !["is", "are", "was", "were", "has", "have"].contains(&next.text))
+    else {
+        return false;
+    };
     if words[0].has_comma || LINKS.contains(&next.text) {
         let second = words[1..].iter().find(|word| !LINKS.contains(&word.text));
         let second = second.and_then(|word| Verb::in_form(word.text, form));

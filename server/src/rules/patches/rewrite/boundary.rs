@@ -6,7 +6,7 @@ use super::{Rewrite, text};
 use crate::skill::placeholders::todo;
 use crate::skill::{Member, Skill};
 use crate::syntax::{prose, yaml};
-use crate::vocabulary::Collision;
+use crate::vocabulary::{Collision, Topic, estimate};
 
 const LONGEST_JOB: usize = 80;
 /// Only the worst few collisions are reported, so clearing them may show more.
@@ -30,8 +30,9 @@ pub(super) fn candidates(skill: &Skill, written: &str, collisions: &[Collision])
         }
         siblings.push(next);
     }
+    let own = Topic::new(skill.name(), written);
     let clause = |sibling: &&Member| {
-        Some(format!("Not for {}; use {} for that.", own_job(sibling, written)?, yaml::one_line(&sibling.name)))
+        Some(format!("Not for {}; use {} for that.", own_job(sibling, &own)?, yaml::one_line(&sibling.name)))
     };
     let clauses: Option<Vec<_>> = siblings.iter().map(clause).collect();
     let by_job = clauses.map(|clauses| {
@@ -64,12 +65,12 @@ pub(super) fn template(skill: &Skill, written: &str, collisions: &[Collision]) -
     Rewrite::template("Start a “not for” clause to fill in", written, &sentence)
 }
 
-/// What the sibling's summary says it does, unless this description claims much the same.
-fn own_job(sibling: &Member, written: &str) -> Option<String> {
+/// What the sibling's summary says it does, unless that would trigger this skill too, which would then rule out its own job.
+fn own_job(sibling: &Member, own: &Topic) -> Option<String> {
     let description = yaml::one_line(&sibling.description);
     let first = text::without_stop(text::sentences(&description).first()?);
     let clause = text::first_break(first).map_or(first, |mark| &first[..mark.start]);
     let job = Actions::parse(clause).filter(Actions::is_request)?.inflected(Form::Gerund)?;
-    (text::length(&job) <= LONGEST_JOB && text::novelty(&job, written) >= 0.3 && !job.contains(['<', '>']))
+    (text::length(&job) <= LONGEST_JOB && !estimate(&job, own, &[]).triggered && !job.contains(['<', '>']))
         .then_some(job)
 }

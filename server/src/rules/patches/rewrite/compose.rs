@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::material::{self, Occasions};
 use super::triggers::{self, Trigger};
 use super::wording::Wording;
-use super::{Rewrite, directive, person, shorten, summary, text};
+use super::{Rewrite, coverage, directive, nouns, person, shorten, summary, text};
 use crate::rules::description::sole_trigger;
 use crate::skill::Skill;
 use crate::skill::description::{Description, LONG_LENGTH, MAX_LENGTH, WANTED_TRIGGERS};
@@ -13,6 +13,7 @@ use crate::syntax::prose;
 
 /// The share of a new trigger's words that the when-clause must not have already.
 const LEAST_NOVELTY: f32 = 0.5;
+const THIRD_PERSON: &str = "Rewrite in the third person";
 
 /// Every way to improve an English description, the most thorough first.
 pub(super) fn candidates(skill: &Skill, written: &str) -> Vec<Rewrite> {
@@ -22,15 +23,15 @@ pub(super) fn candidates(skill: &Skill, written: &str) -> Vec<Rewrite> {
     let mut rewrites = Vec::new();
     if let Some(direct) = directive::directive(&base, wording) {
         rewrites.extend(with_more_triggers(&direct, &places, wording));
+        rewrites.extend(topics_as_triggers(&direct, wording));
         rewrites.extend(summary_as_triggers(skill, &direct));
+        if rewrites.is_empty() {
+            rewrites.extend(with_more_triggers(&direct, material::from_headings(skill, &direct).as_slice(), wording));
+        }
         rewrites.extend(beside_command(skill, &direct));
-        let title = match () {
-            () if direct == written => "Lead with the skill's subject",
-            () if direct == base => "Rewrite in the third person",
-            () if base == written => "Make the when-clause directive",
-            () => "Rewrite in the third person, as a directive",
-        };
-        rewrites.push(Rewrite::complete(title, direct));
+        if direct != base {
+            rewrites.push(Rewrite::complete("Make the when-clause directive", direct));
+        }
     } else {
         rewrites.extend(places.iter().filter_map(|place| with_occasions(&base, place, wording)));
         for restated in restatements(skill, &base) {
@@ -43,8 +44,21 @@ pub(super) fn candidates(skill: &Skill, written: &str) -> Vec<Rewrite> {
             rewrites
                 .extend(material::from_headings(skill, &base).and_then(|place| with_occasions(&base, &place, wording)));
         }
-        rewrites.push(Rewrite::complete("Rewrite in the third person", base));
     }
+    if base != written {
+        for rewrite in &mut rewrites {
+            rewrite.title = format!("{THIRD_PERSON}, and {}", text::uncapitalised(&rewrite.title));
+        }
+    }
+    if rewrites.iter().all(|rewrite| rewrite.text != base) {
+        rewrites.push(Rewrite::complete(
+            if base == written { "Lead with the skill's subject" } else { THIRD_PERSON },
+            base,
+        ));
+    }
+    // Nothing can follow a description that was cut off.
+    let is_cut_off = |text: &str| text.ends_with("...") || text.ends_with('…');
+    rewrites.retain(|rewrite| !is_cut_off(written) || is_cut_off(&rewrite.text));
     rewrites.into_iter().flat_map(|rewrite| fitted(skill, written, rewrite)).collect()
 }
 
@@ -64,13 +78,9 @@ fn fitted(skill: &Skill, written: &str, mut rewrite: Rewrite) -> Vec<Rewrite> {
         rewrite.text = briefer.unwrap_or(rewrite.text);
     }
     let is_long = text::length(&rewrite.text) > LONG_LENGTH && !skill.is_subagent();
-    let shorter = is_long.then(|| shorten::by_sentences(&rewrite.text, LONG_LENGTH)).flatten().map(|text| {
-        let title = if rewrite.text == written {
-            "Drop the least useful sentences".to_owned()
-        } else {
-            format!("{}, and shorten", rewrite.title)
-        };
-        Rewrite::complete(title, text)
+    let shorter = is_long.then(|| shorten::gently(&rewrite.text, LONG_LENGTH)).flatten().map(|shorter| {
+        let title = if rewrite.text == written { shorter.title } else { format!("{}, and shorten", rewrite.title) };
+        Rewrite::complete(title, shorter.text)
     });
     shorter.into_iter().chain([rewrite]).collect()
 }
@@ -109,6 +119,19 @@ fn with_more_triggers(description: &str, places: &[Occasions], wording: Wording)
     places.iter().filter_map(add).collect()
 }
 
+/// "Covers A, B and C" as a second when-clause, where the first names other things.
+fn topics_as_triggers(description: &str, wording: Wording) -> Option<Rewrite> {
+    let known = open_clauses(&Description::new(description))?;
+    let mut sentences = text::sentences(description);
+    let (index, topics) = sentences.iter().enumerate().skip(1).find_map(|(index, sentence)| {
+        let is_new = text::novelty(sentence, &known) >= LEAST_NOVELTY && !text::is_boundary(sentence);
+        Some((index, coverage::coverage_as_occasions(sentence, true, wording).filter(|_| is_new)?))
+    })?;
+    sentences.remove(index);
+    let text = inserted(&text::joined(sentences), &wording.as_addition(&topics)?);
+    Some(Rewrite::complete("Turn the list of topics into triggers", text))
+}
+
 /// The actions of the opening summary as the first when-clause, where the author's own names others.
 fn summary_as_triggers(skill: &Skill, description: &str) -> Option<Rewrite> {
     let measured = Description::new(description);
@@ -116,7 +139,7 @@ fn summary_as_triggers(skill: &Skill, description: &str) -> Option<Rewrite> {
     let [first, second, rest @ ..] = &text::sentences(description)[..] else { return None };
     let (request, count) = summary::as_request(skill, first)?;
     let is_worthwhile =
-        count >= WANTED_TRIGGERS && request.contains(" or ") && text::novelty(&known, first) >= LEAST_NOVELTY;
+        count >= 2 && request.contains("the user asks to") && text::novelty(&known, first) >= LEAST_NOVELTY;
     let text = text::joined([request.as_str(), &Wording::of(skill).as_addition(second)?].iter().chain(rest));
     is_worthwhile.then(|| Rewrite::complete("Turn the summary into triggers", text))
 }
@@ -146,16 +169,34 @@ fn restatements(skill: &Skill, description: &str) -> Vec<Rewrite> {
     let start = summary_index(&sentences);
     let Some(first) = sentences.get(start) else { return Vec::new() };
     let mut rewrites = Vec::new();
+    rewrites.extend(
+        summary::bare_request(first, wording)
+            .map(|request| Rewrite::complete("Add a when-clause from the summary", inserted(description, &request))),
+    );
     if let Some((request, _)) = summary::as_request(skill, first) {
-        let merged = sentences.get(start + 1).and_then(|next| summary::with_coverage(&request, next));
+        let merged = sentences.get(start + 1).and_then(|next| coverage::with_coverage(&request, next));
         let merged = merged.map(|merged| replacing(start..start + 2, &merged));
         rewrites
             .extend(merged.map(|text| Rewrite::complete("Turn the summary and its topics into a when-clause", text)));
         rewrites.push(Rewrite::complete("Turn the summary into a when-clause", replacing(start..start + 1, &request)));
+    } else if !summary::stands_alone(first)
+        && !first.starts_with("Use ")
+        && let Some(job) = sentences.get(start + 1).and_then(|next| summary::job_after_label(next, wording))
+    {
+        rewrites.push(Rewrite::complete(
+            "Turn the second sentence into a when-clause",
+            replacing(start + 1..start + 2, &job),
+        ));
     }
-    let mut lists = sentences.iter().enumerate().filter(|(_, sentence)| !text::is_boundary(sentence));
-    rewrites.extend(lists.find_map(|(index, sentence)| {
-        let text = replacing(index..index + 1, &summary::coverage_as_occasions(sentence, index > 0, wording)?);
+    let claims = || sentences.iter().enumerate().filter(|(_, sentence)| !text::is_boundary(sentence));
+    rewrites.extend(claims().find_map(|(index, sentence)| {
+        // Later on, "Templates for scaling" is one feature, and not what the skill is for.
+        let is_about_skill = index <= start || sentence.starts_with("For ");
+        let purpose = nouns::purpose_as_occasions(sentence, wording).filter(|_| is_about_skill)?;
+        Some(Rewrite::complete("Turn the purpose into a when-clause", replacing(index..index + 1, &purpose)))
+    }));
+    rewrites.extend(claims().find_map(|(index, sentence)| {
+        let text = replacing(index..index + 1, &coverage::coverage_as_occasions(sentence, index > 0, wording)?);
         Some(Rewrite::complete("Turn the list of topics into a when-clause", text))
     }));
     rewrites
@@ -190,8 +231,9 @@ fn trigger_sentence(
             }
         }
     }
-    // A lone item would make the skill seem narrower than it is.
-    (chosen.len() >= 2).then(|| triggers::sentence(&chosen, wording))
+    // A lone item would make the skill seem narrower than it is, unless it follows others.
+    (chosen.len() >= 2 || !known.is_empty() && chosen.iter().any(|trigger| !trigger.may_be_precondition()))
+        .then(|| triggers::sentence(&chosen, wording))
 }
 
 /// Whether a sentence can be added without crossing the next length limit.

@@ -97,8 +97,7 @@ fn rewrite_clause(description: &str, sentence: Span, clause: &WhenClause, wordin
         return None;
     }
     let (tail, end) = if condition.starts_with("trigger") || condition.starts_with("activate") {
-        let (tail, list) = list_opening(rest, wording)?;
-        (tail, sentence.end - list.len())
+        (listed_triggers(rest, wording)?, sentence.end)
     } else {
         let adverbs: Vec<_> =
             words.iter().copied().filter(|word| KEPT_ADVERBS.contains(word) && *word != condition).collect();
@@ -109,7 +108,8 @@ fn rewrite_clause(description: &str, sentence: Span, clause: &WhenClause, wordin
             () if is_applied || condition == "on" && rest.trim_start().starts_with(['"', '\'', '“']) => "for",
             () => condition,
         };
-        ([adverbs, vec![condition]].concat().join(" "), clause.marker.end)
+        let article = rest.starts_with(" user ").then_some("the").filter(|_| condition.starts_with("when"));
+        ([adverbs, vec![condition], Vec::from_iter(article)].concat().join(" "), clause.marker.end)
     };
     let verb = match () {
         () if words.contains(&"also") => "also use",
@@ -165,8 +165,8 @@ fn has_main_clause(rest: &str) -> bool {
         })
 }
 
-/// What replaces the "on" of "Triggers on", and the list that follows it.
-fn list_opening(rest: &str, wording: Wording) -> Option<(String, &str)> {
+/// What follows "Triggers", made to follow "Use this skill".
+fn listed_triggers(rest: &str, wording: Wording) -> Option<String> {
     let mut list = rest.trim_start_matches([':', ' ', '-', '—']);
     while let Some(shorter) = after_any(list, LIST_OPENINGS) {
         list = shorter.trim_start_matches([':', ' ', '-', '—']);
@@ -180,12 +180,30 @@ fn list_opening(rest: &str, wording: Wording) -> Option<(String, &str)> {
         &["any", "a", "an", "the", "requests", "questions", "tasks", "mentions", "queries", "explicit"],
     )
     .is_some();
-    let tail = match () {
+    Some(match () {
         () if list.is_empty() || after_any(list, &["when", "if", "user", "users"]).is_some() => return None,
-        () if wording.is_manual || names_requests => "for ".to_owned(),
-        () if is_speech && prose::words(&mask).all(is_quoted) => "whenever the user says ".to_owned(),
-        () if is_speech => "for requests such as ".to_owned(),
-        () => "whenever the request involves ".to_owned(),
+        () if rest.starts_with(" with a") && names_requests => format!("with {list}"),
+        () if wording.is_manual || names_requests => format!("for {list}"),
+        () if is_speech && prose::words(&mask).all(is_quoted) => format!("whenever the user says {}", with_or(list)),
+        () if is_speech => format!("for requests such as {list}"),
+        () => format!("whenever the request involves {}", with_or(list)),
+    })
+}
+
+/// A bare list of keywords needs a conjunction once it is part of a sentence.
+fn with_or(list: &str) -> String {
+    let parts = text::comma_parts(list);
+    let Some((last, earlier)) = parts.split_last().filter(|(_, earlier)| !earlier.is_empty()) else {
+        return list.to_owned();
     };
-    Some((tail, list))
+    if text::first_break(list).is_some()
+        || prose::has_any(&text::masked(last), &["or", "and", "etc", "when", "even", "not"])
+        || parts.iter().any(|part| after_any(part, &["or", "and"]).is_some())
+    {
+        return list.to_owned();
+    }
+    match earlier {
+        [only] if only.ends_with(", ") => format!("{} or {last}", only.trim_end_matches([',', ' '])),
+        _ => format!("{}or {last}", earlier.concat()),
+    }
 }

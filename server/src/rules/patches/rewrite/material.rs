@@ -29,6 +29,7 @@ const WHEN_TITLES: &[&str] = &[
     "use this when",
     "when this skill applies",
     "when this applies",
+    "when this skill activates",
     "trigger phrases",
     "trigger conditions",
     "activation triggers",
@@ -55,7 +56,7 @@ pub(super) fn occasions(skill: &Skill) -> Vec<Occasions> {
     let opening = opening_paragraph(&skill.source).and_then(|paragraph| plain(&skill.text()[paragraph]));
     let sentences = when_sentences(&opening.unwrap_or_default(), wording);
     let opening = Occasions { origin: "the opening paragraph", sentences, triggers: Vec::new() };
-    let places = [from_key(skill), from_section(skill), Some(opening)];
+    let places = [from_key(skill), from_section(skill), from_trigger_list(skill), Some(opening)];
     places.into_iter().flatten().filter(|place| !place.sentences.is_empty() || !place.triggers.is_empty()).collect()
 }
 
@@ -87,9 +88,11 @@ pub(super) fn summary(skill: &Skill) -> Option<String> {
 }
 
 fn from_key(skill: &Skill) -> Option<Occasions> {
-    let written = skill.source.frontmatter.text("when_to_use").filter(|written| is_usable(written))?;
+    let written = skill.source.frontmatter.text("when_to_use").filter(|written| is_usable(written)).unwrap_or_default();
     let line = yaml::one_line(written);
-    let items = if written.trim_start().starts_with("- ") { written.lines().collect() } else { text::sentences(&line) };
+    let mut items =
+        if written.trim_start().starts_with("- ") { written.lines().collect() } else { text::sentences(&line) };
+    items.extend(listed_under(skill, "when_to_use"));
     let triggers =
         items.iter().take(MOST_BLOCKS).filter_map(|item| trigger(skill, item.trim().trim_start_matches("- "), ""));
     Some(Occasions {
@@ -99,13 +102,26 @@ fn from_key(skill: &Skill) -> Option<Occasions> {
     })
 }
 
+/// No agent reads a `triggers` key, though its author meant one to.
+fn from_trigger_list(skill: &Skill) -> Option<Occasions> {
+    let phrases = listed_under(skill, "triggers").filter(|phrase| !phrase.contains(['/', '"', '*', '|', '\\']));
+    let triggers: Vec<_> =
+        phrases.filter_map(|phrase| Trigger::parse(&format!("user mentions \"{phrase}\""), "")).collect();
+    (!triggers.is_empty()).then_some(Occasions { origin: "`triggers`", sentences: Vec::new(), triggers })
+}
+
+fn listed_under<'a>(skill: &'a Skill, key: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+    let items = skill.entry(key).and_then(|entry| entry.value.as_sequence()).into_iter().flatten().take(MOST_BLOCKS);
+    items.filter_map(|item| item.as_str()).filter(|item| is_usable(item) && !item.contains('\n'))
+}
+
 fn from_section(skill: &Skill) -> Option<Occasions> {
     let markdown = skill.markdown();
     let (index, heading) = markdown.headings.iter().enumerate().find(|(index, heading)| {
         let title = title(skill, heading);
         // "When to use a cache", or "Triggers" far down, is about the skill's subject and not about the skill.
         let is_about_skill = |rest: &str| {
-            ["", "it", "this", "this skill", "the skill", "this agent"].contains(&rest)
+            ["", "it", "this", "this skill", "the skill", "this agent", "this workflow", "this command"].contains(&rest)
                 || prose::slug(rest) == skill.name()
         };
         text::after_any(&title, WHEN_TITLES).is_some_and(is_about_skill)
@@ -128,10 +144,18 @@ fn from_section(skill: &Skill) -> Option<Occasions> {
                 break;
             }
         } else if skill.source.line_at(block.span.start).indent() < 2 && !line.starts_with(['❌', '✗']) {
-            place.triggers.extend(trigger(skill, line.trim_start_matches(['✅', '✓', ' ']), &lead_in));
+            let item = line.trim_start_matches(['✅', '✓', ' ']);
+            place.triggers.extend(phrases_or_whole(item).into_iter().filter_map(|item| trigger(skill, item, &lead_in)));
         }
     }
     Some(place)
+}
+
+/// One item may hold several quoted phrases and nothing else.
+fn phrases_or_whole(item: &str) -> Vec<&str> {
+    let is_all_quoted = prose::words(&text::masked(item)).all(|word| word == "or" || word.starts_with("QQ"));
+    let phrases = prose::quotations(item).into_iter().map(|phrase| &item[phrase]);
+    if is_all_quoted { phrases.filter(|phrase| !phrase.ends_with(",\"")).collect() } else { vec![item] }
 }
 
 /// Headings such as "Scaling a recipe", where there are enough of them that are about the description's subject.
@@ -178,20 +202,7 @@ fn trigger(skill: &Skill, item: &str, lead_in: &str) -> Option<Trigger> {
 
 /// An item as it would stand inside a sentence. Names keep their capitals.
 pub(super) fn in_running_case(skill: &Skill, item: &str) -> String {
-    let sample = prose::after(skill.text(), 0, CASE_SAMPLE);
-    let is_ordinary = |word: &str| {
-        let lower = text::uncapitalised(word);
-        let count = |form: &str| {
-            let in_sentence =
-                |at: usize| sample[..at].strip_suffix(' ').is_some_and(|lead| lead.ends_with(char::is_lowercase));
-            sample
-                .match_indices(form)
-                .filter(|(at, _)| in_sentence(*at) && !prose::line_before(sample, *at).starts_with('#'))
-                .count()
-        };
-        !lower.contains(char::is_uppercase)
-            && (!vocabulary::is_distinctive(word) || count(word) <= count(&lower).saturating_sub(1))
-    };
+    let is_ordinary = |word: &str| is_name(skill, word) == Some(false);
     let is_title_case = item.split(' ').all(|word| word.len() < 5 || !word.starts_with(char::is_lowercase));
     let words = item.split(' ').take(MOST_BLOCKS * 2).enumerate().map(|(index, word)| {
         let bare = word.trim_end_matches(',');
@@ -203,6 +214,34 @@ pub(super) fn in_running_case(skill: &Skill, item: &str) -> String {
         }
     });
     words.collect::<Vec<_>>().join(" ")
+}
+
+/// Whether a word keeps its capital inside a sentence. Nothing, if neither this skill nor public ones show it.
+pub(super) fn is_name(skill: &Skill, word: &str) -> Option<bool> {
+    let (sample, lower) = (prose::after(skill.text(), 0, CASE_SAMPLE), text::uncapitalised(word));
+    let count = |form: &str| {
+        let in_sentence =
+            |at: usize| sample[..at].strip_suffix(' ').is_some_and(|lead| lead.ends_with(char::is_lowercase));
+        sample
+            .match_indices(form)
+            .filter(|(at, _)| in_sentence(*at) && !prose::line_before(sample, *at).starts_with('#'))
+            .count()
+    };
+    if lower.contains(char::is_uppercase) || !vocabulary::is_distinctive(word) {
+        return Some(lower.contains(char::is_uppercase));
+    }
+    match (count(word), count(&lower)) {
+        (0, 0) => (vocabulary::is_known_in_lower_case(word) && !skill.name().starts_with(&lower)
+            || has_common_ending(word))
+        .then_some(false),
+        (capitals, lower) => Some(capitals >= lower),
+    }
+}
+
+fn has_common_ending(word: &str) -> bool {
+    let endings =
+        ["tion", "sion", "ment", "ing", "ed", "ive", "ous", "ical", "ial", "nal", "ual", "able", "ity", "ness"];
+    word.len() > 7 && word.chars().all(char::is_alphabetic) && endings.iter().any(|ending| word.ends_with(ending))
 }
 
 fn title(skill: &Skill, heading: &Heading) -> String {

@@ -3,8 +3,10 @@
 mod actions;
 mod boundary;
 mod compose;
+mod coverage;
 mod directive;
 mod material;
+mod nouns;
 mod person;
 mod ranking;
 mod shorten;
@@ -12,6 +14,7 @@ mod summary;
 #[cfg(test)]
 mod tests;
 mod text;
+mod tighten;
 mod triggers;
 mod verbs;
 mod wording;
@@ -23,7 +26,7 @@ use crate::skill::Skill;
 use crate::skill::description::{Description, MAX_LENGTH, WANTED_TRIGGERS};
 use crate::skill::placeholders::todo;
 use crate::syntax::yaml;
-use crate::vocabulary::{self, Collision};
+use crate::vocabulary::{self, Collision, SplitText};
 
 /// Far past any limit, a description is a pasted document that only its author can reword.
 const LONGEST_REWRITTEN: usize = 8 * MAX_LENGTH;
@@ -49,12 +52,15 @@ pub(in crate::rules) fn fixes(skill: &Skill, is_mended: impl Fn(&Description) ->
 /// Descriptions drafted from the body alone, for a skill whose own is missing or cannot be trusted.
 pub(in crate::rules) fn drafts(skill: &Skill) -> Vec<Rewrite> {
     let written = written(skill);
+    let is_stuffed = |text: &str| vocabulary::stuffing(&SplitText::new(text)).is_some();
     // A stuffed description is still this skill's own, so its boundary holds.
-    let mut kept = if vocabulary::stuffing(&written).is_some() { text::sentences(&written) } else { Vec::new() };
-    kept.retain(|sentence| text::is_boundary(sentence) && vocabulary::stuffing(sentence).is_none());
+    let mut kept = if is_stuffed(&written) { text::sentences(&written) } else { Vec::new() };
+    kept.retain(|sentence| text::is_boundary(sentence) && !is_stuffed(sentence));
     let mut drafts = from_body(skill, &text::joined(kept));
     drafts.retain(|draft| {
-        let matches_body = vocabulary::mismatch(skill.name(), &draft.text, &skill.text()[skill.source.body]).is_none();
+        let matches_body =
+            vocabulary::mismatch(skill.name(), &SplitText::new(&draft.text), &skill.text()[skill.source.body])
+                .is_none();
         matches_body && draft.text != written && text::length(&draft.text) <= MAX_LENGTH
     });
     or_else(ranking::best_drafts(drafts), || {
@@ -63,24 +69,17 @@ pub(in crate::rules) fn drafts(skill: &Skill) -> Vec<Rewrite> {
     })
 }
 
-/// The description within a number of characters, by whole sentences.
+/// The description within a number of characters.
 pub(in crate::rules) fn shortened(skill: &Skill, limit: usize) -> Vec<Rewrite> {
     let written = written(skill);
-    let shorten = if limit < MAX_LENGTH { shorten::by_sentences } else { shorten::by_sentences_and_items };
-    let shorter = (written.len() <= LONGEST_REWRITTEN).then(|| shorten(&written, limit)).flatten();
-    let title = match shorter.as_ref().is_some_and(|shorter| {
-        text::sentences(shorter).iter().all(|sentence| written.contains(text::without_stop(sentence)))
-    }) {
-        true => format!("Drop sentences to fit {limit} characters"),
-        false => format!("Drop list items to fit {limit} characters"),
-    };
+    let shorten = if limit < MAX_LENGTH { shorten::gently } else { shorten::firmly };
     let mut candidates = improvements(skill, &written);
-    if let Some(shorter) = shorter {
-        let mended = improvements(skill, &shorter).into_iter().filter(|rewrite| rewrite.text != shorter).take(1);
-        candidates.extend(mended.map(|rewrite| {
-            Rewrite::complete(format!("{title}, and {}", text::uncapitalised(&rewrite.title)), rewrite.text)
+    if let Some(shorter) = (written.len() <= LONGEST_REWRITTEN).then(|| shorten(&written, limit)).flatten() {
+        let mended = improvements(skill, &shorter.text).into_iter().filter(|rewrite| rewrite.text != shorter.text);
+        candidates.extend(mended.take(1).map(|rewrite| {
+            Rewrite::complete(format!("{}, and {}", shorter.title, text::uncapitalised(&rewrite.title)), rewrite.text)
         }));
-        candidates.insert(0, Rewrite::complete(title, shorter));
+        candidates.insert(0, shorter);
     }
     or_else(ranking::best(skill, candidates, |new| new.length <= limit), || {
         let what = todo(&format!("shorten this to {limit} characters, keeping the triggers that matter most"));

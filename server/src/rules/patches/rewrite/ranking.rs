@@ -1,7 +1,8 @@
 //! Judges a rewrite by running the rules on it.
 
 use super::Rewrite;
-use crate::rules::engine::{Category, Effect, Finding, Severity, check};
+use crate::rules::engine::{Finding, Severity, check};
+use crate::rules::points::{category_scores, weighted_sum};
 use crate::skill::Skill;
 use crate::skill::description::Description;
 use crate::syntax::apply_edits;
@@ -36,7 +37,7 @@ pub(super) fn best_drafts(rewrites: Vec<Rewrite>) -> Vec<Rewrite> {
     let merit = |rewrite: Rewrite| {
         let measured = Description::new(&rewrite.text);
         let criteria = [measured.is_directive(), measured.has_enough_triggers(), measured.empty_opening().is_none()];
-        let is_sound = !measured.is_vague() && crate::vocabulary::stuffing(&rewrite.text).is_none();
+        let is_sound = !measured.is_vague() && crate::vocabulary::stuffing(&measured.split).is_none();
         is_sound.then(|| (criteria.into_iter().map(u32::from).sum(), rewrite))
     };
     ordered(rewrites.into_iter().filter_map(merit).collect())
@@ -66,13 +67,5 @@ fn findings_with(skill: &Skill, description: &str) -> Option<Vec<Finding>> {
 
 /// Orders two versions of a skill as their scores do. Every category counts, as the description decides the type.
 fn points(findings: &[Finding]) -> u32 {
-    let of = |category: Category| {
-        let costs = findings.iter().flat_map(|finding| &finding.costs).filter(|cost| cost.category == category);
-        let (left, cap) = costs.fold((100_u32, 100), |(left, cap), cost| match cost.effect {
-            Effect::Deduct(points) => (left.saturating_sub(points), cap),
-            Effect::Cap(score) => (left, score.min(cap)),
-        });
-        left.min(cap) * category.weight()
-    };
-    Category::ALL.into_iter().map(of).sum()
+    weighted_sum(category_scores(findings.iter().flat_map(|finding| &finding.costs), false))
 }

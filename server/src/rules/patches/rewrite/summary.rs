@@ -1,36 +1,19 @@
 //! Turns the sentence that says what a skill does into one that says when to use it, so that nothing is said twice.
 
 use super::actions::Actions;
-use super::material;
+use super::nouns::{guide_as_activity, resource_as_need, work_as_purpose};
 use super::text::{self, after_any};
 use super::verbs::{Class, Form, Verb};
 use super::wording::Wording;
 use crate::skill::Skill;
-use crate::syntax::prose;
+use crate::syntax::{Span, prose};
 
-const GUIDES: &[&str] = &[
-    "guide for",
-    "guide to",
-    "guidelines for",
-    "guidance for",
-    "guidance on",
-    "instructions for",
-    "workflow for",
-    "skill for",
-    "toolkit for",
-    "tools for",
-    "tool for",
-    "patterns for",
-    "practices for",
-    "reference for",
-    "framework for",
-    "utilities for",
-    "assistant for",
-];
 const HELPS: &[&str] = &[
     "helps users to",
     "helps users",
     "helps the user",
+    "help the user",
+    "help users",
     "helps you to",
     "helps you",
     "helps to",
@@ -38,57 +21,86 @@ const HELPS: &[&str] = &[
     "help",
     "how to",
 ];
-const COVERAGE: &[&str] = &["covers", "also covers", "it covers", "this skill covers", "topics include"];
-const WORK: &[&str] = &[
-    "development",
-    "analysis",
-    "review",
-    "optimization",
-    "exploration",
-    "generation",
-    "automation",
-    "management",
-    "testing",
-    "debugging",
-    "refactoring",
-    "migration",
-    "engineering",
-    "modeling",
-    "planning",
-    "conversion",
-    "monitoring",
-];
-/// Things that a user can need, and that take no article.
-const RESOURCES: &[&str] = &[
-    "patterns",
-    "guidelines",
-    "guidance",
-    "practices",
-    "conventions",
-    "standards",
-    "instructions",
-    "templates",
-    "utilities",
-    "techniques",
-    "strategies",
-    "recipes",
-    "rules",
-];
+/// A later sentence that opens with one of these tells the reader how to get going.
+const SETUP: &[&str] =
+    &["install", "set", "run", "start", "check", "pick", "choose", "read", "connect", "configure", "save", "get"];
+
+/// A longer job would read as the summary said twice.
+const LONGEST_REPEATED_JOB: usize = 70;
 
 /// A sentence as a when-clause, and how many actions it names.
 pub(super) fn as_request(skill: &Skill, sentence: &str) -> Option<(String, usize)> {
     let (clause, tail) = split_tail(text::without_stop(without_subject(sentence)))?;
-    if let Some((request, count)) = clause_as_request(skill, clause) {
+    // In "Scale a recipe — reads it first", the skill is the subject, and not the user.
+    let goes_on_about_skill = Verb::in_form(prose::words(&tail).next().unwrap_or_default(), Form::Third).is_some();
+    if let Some((request, count)) = clause_as_request(skill, clause, goes_on_about_skill && !tail.starts_with('.')) {
         return Some((text::closed(&format!("{request}{tail}")), count));
     }
     // A product's name may lead, as in "Oven: Set a timer".
-    let (label, rest) =
-        sentence.split_once(": ").filter(|(label, rest)| prose::words(label).count() <= 3 && !rest.contains(": "))?;
-    let (request, count) = as_request(skill, rest)?;
-    Some((format!("{label}: {request}"), count))
+    let mark = text::first_break(sentence)?;
+    let (label, rest) = (&sentence[..mark.start], &sentence[mark.end..]);
+    let length = prose::words(label).count();
+    if &sentence[mark] == ": " && length <= 3 && !rest.contains(": ") {
+        let (request, count) = as_request(skill, rest)?;
+        return Some((format!("{label}: {request}"), count));
+    }
+    let is_label = length <= 8 && !stands_alone(label) && !prose::has_any(label, text::SUBORDINATORS);
+    Some((text::joined([label, &job_after_label(rest, Wording::of(skill)).filter(|_| is_label)?]), 1))
 }
 
-fn clause_as_request(skill: &Skill, clause: &str) -> Option<(String, usize)> {
+/// The job in "Kitchen calculator. Scales a recipe to any pan." It may be a step and no request, so nobody asks for it.
+pub(super) fn job_after_label(sentence: &str, wording: Wording) -> Option<String> {
+    let (clause, tail) = split_tail(text::without_stop(sentence))?;
+    let actions = Actions::parse(clause).filter(|actions| actions.is_request() && actions.form != Form::Gerund)?;
+    let (verb, _) = Verb::parse(text::first_word(clause))?;
+    let may_be_noun = verb.class != Class::Verb && clause[text::first_word(clause).len()..].starts_with(',');
+    let is_job = !may_be_noun
+        && !actions.is_procedure()
+        && !SETUP.contains(&verb.base)
+        && prose::words(clause).nth(3).is_some()
+        && !clause.contains('`')
+        && !prose::has_any(clause, &["it", "them", "this", "these", "only"]);
+    Some(text::closed(&format!("{}{tail}", wording.purpose(&actions.inflected(Form::Base).filter(|_| is_job)?))))
+}
+
+/// A request for the job alone, to follow a summary that goes on to say how it is done.
+pub(super) fn bare_request(sentence: &str, wording: Wording) -> Option<String> {
+    let (clause, _) = split_tail(text::without_stop(without_subject(sentence)))?;
+    let (job, method) = clause.split_at(method_start(clause)?);
+    let (whole, actions) = (Actions::parse(clause)?, Actions::parse(job)?);
+    // A product in the method narrows the job: "Sends files by posting them to Telegram".
+    let is_whole_job = actions.count() == whole.count()
+        && !method.contains(char::is_uppercase)
+        && crate::vocabulary::stems(job).len() >= 3
+        && job.len() <= method.len().min(LONGEST_REPEATED_JOB);
+    let is_request = actions.is_request() && !actions.is_procedure() && actions.form != Form::Gerund;
+    Some(text::closed(&wording.request(&actions.as_choices().filter(|_| is_whole_job && is_request)?)))
+}
+
+/// Where a summary turns from what is done to how: "by weighing", ", weighing", "without", "with A, B and C".
+fn method_start(clause: &str) -> Option<usize> {
+    let mask = text::masked(clause);
+    let is_gerund = |word: &str| word != "including" && Verb::in_form(word, Form::Gerund).is_some();
+    prose::words(&mask).skip(2).find_map(|word| {
+        let span = Span::of(word, &mask);
+        let (lead, rest) = (&mask[..span.start], mask[span.end..].trim_start());
+        let opens_method = match word {
+            "by" => text::first_word(rest).ends_with("ing"),
+            "without" => true,
+            "with" => rest.matches(", ").count() >= 2 && !lead.ends_with("and "),
+            // After one comma only, as more make it a list.
+            _ => {
+                is_gerund(word)
+                    && lead.ends_with(", ")
+                    && lead.matches(", ").count() == 1
+                    && !rest.starts_with([',', '.'])
+            }
+        };
+        opens_method.then(|| lead.trim_end_matches([' ', ',']).len())
+    })
+}
+
+fn clause_as_request(skill: &Skill, clause: &str, tells_how: bool) -> Option<(String, usize)> {
     let wording = Wording::of(skill);
     let helped = after_any(clause, HELPS);
     if let Some(wanted) = after_any(clause, &["get"]).and_then(|wanted| resource_as_need(skill, wanted)) {
@@ -96,11 +108,22 @@ fn clause_as_request(skill: &Skill, clause: &str) -> Option<(String, usize)> {
     }
     if prose::has_any(
         &text::masked(helped.unwrap_or(clause)),
-        &["you", "the user", "this skill", "and should", "and must", "and can", "and will"],
+        &["you", "this skill", "and should", "and must", "and can", "and will"],
     ) {
         return None;
     }
-    if let Some(field) = after_any(clause, &["expert in", "expert on", "specialist in", "helps with", "assists with"]) {
+    // Nobody asks for the method, or speaks of "the user", so such a summary stays the skill's purpose.
+    let tells_how = tells_how
+        || method_start(clause).is_some()
+        || prose::has_any(helped.unwrap_or(clause), &["the user", "automatically", "proactively", "autonomously"]);
+    let wish = |lead: &str, actions: &Actions| match tells_how {
+        true => Some((wording.purpose(&(lead.to_owned() + &actions.inflected(Form::Base)?)), actions.count())),
+        false => Some((wording.request(&(lead.to_owned() + &actions.as_choices()?)), actions.count())),
+    };
+    if let Some(field) = after_any(
+        clause,
+        &["expert in", "expert on", "expertise in", "specialist in", "helps with", "assists with", "assist with"],
+    ) {
         let has_verb = prose::words(field)
             .any(|word| Verb::in_form(word, Form::Third).is_some_and(|verb| verb.class == Class::Verb));
         return (!has_verb).then(|| (format!("{} the task involves {field}", wording.opening()), 1));
@@ -110,10 +133,7 @@ fn clause_as_request(skill: &Skill, clause: &str) -> Option<(String, usize)> {
         && let Some(actions) =
             Actions::parse(rest).filter(|actions| actions.is_request() && actions.form != Form::Gerund)
     {
-        return Some((
-            wording.request(&format!("{} {}", adverb.to_lowercase(), actions.as_choices()?)),
-            actions.count(),
-        ));
+        return wish(&format!("{} ", adverb.to_lowercase()), &actions);
     }
     let actions = match helped {
         Some(helped) => Actions::after_subject(helped).filter(|actions| actions.form == Form::Base),
@@ -123,100 +143,30 @@ fn clause_as_request(skill: &Skill, clause: &str) -> Option<(String, usize)> {
         // One "-ing" word may be part of a name, as in "Writing style".
         Some(actions) if actions.form == Form::Gerund => (actions.count() > 1)
             .then(|| (format!("{} {}", wording.during(), text::uncapitalised(clause)), actions.count())),
-        Some(actions) if actions.is_request() && actions.is_procedure() => {
-            Some((wording.purpose(&actions.as_choices()?), actions.count()))
+        Some(actions) if actions.is_request() && actions.is_procedure() || actions.is_service() => {
+            Some((wording.purpose(&actions.inflected(Form::Base)?), actions.count()))
         }
-        Some(actions) if actions.is_request() => Some((wording.request(&actions.as_choices()?), actions.count())),
+        Some(actions) if actions.is_request() => wish("", &actions),
         Some(actions) => {
             let offer = after_any(clause, &["provides", "provide", "offers"]).filter(|_| actions.count() == 1)?;
+            // In "Provides bakers with ratios", the first noun is not what is provided.
+            let recipient = offer
+                .split_once(" with ")
+                .map(|(recipient, _)| recipient)
+                .filter(|words| words.split(' ').count() <= 3);
+            if tells_how
+                || recipient.is_some_and(|words| {
+                    ["ers", "ors", "agents", "teams", "agent", "user", "Claude"].iter().any(|end| words.ends_with(end))
+                })
+            {
+                return Some((wording.purpose(&actions.inflected(Form::Base)?), 1));
+            }
             guide_as_activity(offer, wording)
                 .or_else(|| Some((format!("{} the user needs {offer}", wording.opening()), 1)))
         }
         None => guide_as_activity(clause, wording)
             .or_else(|| Some((resource_as_need(skill, clause).or_else(|| work_as_purpose(skill, clause))?, 1))),
     }
-}
-
-/// "Patterns for pastry" is something that a user needs.
-fn resource_as_need(skill: &Skill, clause: &str) -> Option<String> {
-    let head = prose::find_any(clause, RESOURCES)
-        .filter(|head| after_any(clause[head.end..].trim_start(), &["for", "on"]).is_some())?;
-    let lead: Vec<_> = prose::words(&clause[..head.start]).collect();
-    let opens_with_verb = lead.len() > 1 && Verb::parse(lead[0]).is_some()
-        || lead.first().is_some_and(|first| first.ends_with('s') || first.eq_ignore_ascii_case("get"));
-    (lead.len() <= 4 && !opens_with_verb && !clause[..head.start].contains(',')).then(|| {
-        format!("{} the user needs {}", Wording::of(skill).opening(), material::in_running_case(skill, clause))
-    })
-}
-
-/// "Menu planning with seasonal produce" names the work itself.
-fn work_as_purpose(skill: &Skill, clause: &str) -> Option<String> {
-    let phrase: Vec<_> =
-        clause.split(' ').take_while(|word| !["for", "with", "using", "of", "in"].contains(word)).collect();
-    let has_verb = prose::words(clause).any(|word| {
-        text::SUBORDINATORS.contains(&word)
-            || Verb::in_form(word, Form::Third).is_some_and(|verb| verb.class == Class::Verb)
-    });
-    let opens_with_verb = phrase.len() > 2 && Verb::parse(phrase[0]).is_some() || phrase.first()?.ends_with('s');
-    let is_work = (2..=6).contains(&phrase.len()) && WORK.contains(phrase.last()?) && !phrase.concat().contains(',');
-    (is_work && !has_verb && !opens_with_verb)
-        .then(|| format!("Use this {} for {}", Wording::of(skill).noun, material::in_running_case(skill, clause)))
-}
-
-/// "A guide to scaling recipes" becomes "when scaling recipes".
-fn guide_as_activity(clause: &str, wording: Wording) -> Option<(String, usize)> {
-    let guide = prose::find_any(clause, GUIDES)?;
-    // Only praise may be lost with the word "guide", and no subject.
-    let is_praise = |word: &str| {
-        !crate::vocabulary::is_distinctive(word)
-            || prose::is_one_of(word, &["operational", "complete", "practical", "step-by-step"])
-    };
-    let activity = clause[guide.end..].trim_start();
-    let actions = Actions::parse(activity).filter(|actions| actions.form == Form::Gerund)?;
-    prose::words(&clause[..guide.start])
-        .all(is_praise)
-        .then(|| (format!("{} {activity}", wording.during()), actions.count()))
-}
-
-/// A when-clause that takes in the "Covers A, B and C" after it.
-pub(super) fn with_coverage(request: &str, next: &str) -> Option<String> {
-    let list = after_any(next, COVERAGE).filter(|list| list.starts_with(char::is_alphanumeric))?;
-    let is_plain = text::first_break(request).is_none()
-        && text::sentences(request).len() == 1
-        && !prose::has_any(request, &["including"]);
-    is_plain.then(|| format!("{}, including {list}", text::without_stop(request)))
-}
-
-/// "Covers A, B and C" as a when-clause. A list after "including" leaves the words before it as a sentence.
-pub(super) fn coverage_as_occasions(sentence: &str, follows_summary: bool, wording: Wording) -> Option<String> {
-    let sentence = text::without_stop(sentence);
-    let (lead, list) = match after_any(sentence, COVERAGE) {
-        Some(list) => ("", list),
-        None => {
-            let word = prose::find_any(&text::masked(sentence), &["including", "covering", "covers"])
-                .filter(|_| !follows_summary)?;
-            (sentence[..word.start].trim_end_matches([' ', ',', '—', '-', ';', ':']), sentence[word.end..].trim_start())
-        }
-    };
-    let mut parts: Vec<_> = text::comma_parts(list).into_iter().map(str::to_owned).collect();
-    let count = parts.len() + usize::from(parts.last()?.contains(" and "));
-    let is_cut_short =
-        prose::words(lead).last().is_some_and(|last| ["and", "that", "which", "it", "also"].contains(&last));
-    let goes_on = parts[..parts.len() - 1].iter().any(|part| part.starts_with("and "))
-        || parts.iter().any(|part| after_any(part, text::PREPOSITIONS).is_some());
-    if count < 3
-        || text::first_break(list).is_some()
-        || is_cut_short
-        || goes_on
-        || !list.starts_with(char::is_alphanumeric)
-    {
-        return None;
-    }
-    let last = parts.last_mut()?;
-    *last = last.strip_prefix("and ").map_or_else(|| last.replacen(" and ", " or ", 1), |item| format!("or {item}"));
-    // A topic such as "storage" is a trigger only within the subject that the summary gave.
-    let scope = if follows_summary || !lead.is_empty() { "work in this area" } else { "the task" };
-    Some(text::joined([lead, &format!("{} {scope} involves {}", wording.opening(), parts.concat())]))
 }
 
 /// A sentence of the body as the opening of a description, if it says what the skill does.

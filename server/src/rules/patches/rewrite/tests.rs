@@ -53,8 +53,11 @@ fn passive_clauses_become_directive() {
         Weighs rye flour; use before baking. => Weighs rye flour; use this skill before baking.
         Weighs rye flour. Applies only to baking bread. => Weighs rye flour. Use this skill only for baking bread.
         Weighs rye flour. MUST BE USED for cakes. => Weighs rye flour. Always use this skill for cakes.
-        Weighs rye flour. Triggers on "in grams", "by weight". => Weighs rye flour. Use this skill whenever the user says "in grams", "by weight".
-        Weighs rye flour. Triggers: cups, spoons, ounces. => Weighs rye flour. Use this skill whenever the request involves cups, spoons, ounces.
+        Weighs rye flour. Triggers on "in grams", "by weight". => Weighs rye flour. Use this skill whenever the user says "in grams" or "by weight".
+        Weighs rye flour. Triggers: cups, spoons, ounces. => Weighs rye flour. Use this skill whenever the request involves cups, spoons, or ounces.
+        Weighs rye flour. Triggers: cups, spoons and ounces. => Weighs rye flour. Use this skill whenever the request involves cups, spoons and ounces.
+        Weighs rye flour. Trigger with a recipe link. => Weighs rye flour. Use this skill with a recipe link.
+        Weighs rye flour. Use when user lists cups. => Weighs rye flour. Use this skill whenever the user lists cups.
         When the user wants to weigh, sift, or swap flour. => Use this skill whenever the user wants to weigh, sift, or swap flour.
         Weighs rye flour, and should be used when baking. => Weighs rye flour. Use this skill whenever baking.
         Checks rye flour when the user lists cups. => Checks rye flour. Use this skill whenever the user lists cups.
@@ -70,7 +73,8 @@ fn the_first_person_becomes_the_third() {
     assert_rewrites(
         "first-person-description",
         "
-        I convert cups and scale recipes. Use me when baking. => Converts cups and scales recipes. Use this skill whenever baking.
+        I convert cups and scale recipes. Use me when baking, sifting or kneading. => Converts cups and scales recipes. Use this skill whenever baking, sifting or kneading.
+        I convert cups and scale recipes. Use me when baking. => Use this skill whenever the user asks to convert cups and scale recipes. Also use it when baking.
         I can help you weigh your flour. Use when baking. => Weighs the user's flour. Use this skill whenever baking.
         I'm a pastry calculator. Use when baking. => Pastry calculator. Use this skill whenever baking.
         Weighs flour. Use when I ask to bake or mention cups. => Weighs flour. Use this skill whenever the user asks to bake or mentions cups.
@@ -94,14 +98,14 @@ fn a_summary_becomes_a_when_clause_without_being_said_twice() {
         Guidelines for scaling bread recipes. => Use this skill when scaling bread recipes.
         Oven: Set a timer. => Oven: Use this skill whenever the user asks to set a timer.
         Bake pastry by weight. Covers choux, brioche and tarts. => Use this skill whenever the user asks to bake pastry by weight, including choux, brioche and tarts.
-        Pastry ratios. Covers choux, brioche and shortcrust. => Pastry ratios. Use this skill whenever work in this area involves choux, brioche or shortcrust.
+        Pastry ratios. Covers choux, brioche and shortcrust. => Pastry ratios. Use this skill for choux, brioche and shortcrust.
         Design patterns for pastry kitchens. => Use this skill whenever the user needs design patterns for pastry kitchens.
         A tool that converts cups to grams. => Use this skill whenever the user asks to convert cups to grams.
         This skill helps users to scale bread recipes. => Use this skill whenever the user asks to scale bread recipes.
         Weighing and scaling bread recipes. => Use this skill when weighing and scaling bread recipes.
         Writing style for recipe cards. => template
         Get best practices for baking rye. => Use this skill whenever the user needs best practices for baking rye.
-        Weekly menu planning with seasonal produce. => Use this skill for weekly menu planning with seasonal produce.
+        Seasonal menu planning with local produce. => Use this skill for seasonal menu planning with local produce.
         Test Baking and Tasting prompt that lists cakes. => template
         Routes orders, triggers bakes and tracks trays. => Use this skill to route orders, trigger bakes and track trays.
         Test kitchen inventory. => template
@@ -109,6 +113,98 @@ fn a_summary_becomes_a_when_clause_without_being_said_twice() {
         Creates a script that weighs flour and prints labels. => template
         Converts cups and kneads dough. => template
         ",
+    );
+}
+
+#[test]
+fn nobody_is_said_to_ask_for_the_method() {
+    assert_rewrites(
+        "missing-when-clause",
+        "
+        Automatically scales bread recipes. => Use this skill to automatically scale bread recipes.
+        Scale bread recipes — reads the yield first. => Use this skill whenever the user asks to scale bread recipes. Reads the yield first.
+        Scale bread recipes by asking Paprika for the yield. => Use this skill to scale bread recipes by asking Paprika for the yield.
+        Scales bread recipes by weighing each ingredient first. => Scales bread recipes by weighing each ingredient first. Use this skill whenever the user asks to scale bread recipes.
+        Teach the user sourdough baking. => Use this skill to teach the user sourdough baking.
+        Convert your bread recipes. => Use this skill whenever the user asks to convert their bread recipes.
+        Provides bakers with pastry ratios. => Use this skill to provide bakers with pastry ratios.
+        Performs hydration checks on bread recipes. => Use this skill to perform hydration checks on bread recipes.
+        Fetches recipes, compares prices and sends orders. => Use this skill whenever the user asks to fetch recipes, compare prices and send orders.
+        Weigh flour, scale recipes, convert cups, and knead at home. => Use this skill whenever the user asks to weigh flour, scale recipes, convert cups, and knead at home.
+        ",
+    );
+}
+
+#[test]
+fn a_summary_with_no_verb_gives_its_purpose() {
+    assert_rewrites(
+        "missing-when-clause",
+        "
+        Pocket calculator for scaling bread recipes. => Pocket calculator. Use this skill for scaling bread recipes.
+        Kitchen tool to convert cups and spoons. => Kitchen tool. Use this skill to convert cups and spoons.
+        Bakery desk for menu planning, cost estimation and rotas. => Bakery desk. Use this skill for menu planning, cost estimation and rotas.
+        Bakery desk on a phone. Converts cups and spoons to grams. => Bakery desk on a phone. Use this skill to convert cups and spoons to grams.
+        Rye Helper - Convert cups and spoons to grams. => Rye Helper. Use this skill to convert cups and spoons to grams.
+        Local recipe translation with a dictionary. => Use this skill for local recipe translation with a dictionary.
+        Oven alerts for bakers, grocers and cafés. => template
+        Oven timer designed for scaling bread recipes. => template
+        Bakery desk on a phone. Install the pantry plugin first. => template
+        Bakery desk on a phone. Writes are free for members. => template
+        Local oven installation, cleaning, tuning and usage guide. => template
+        Local bakery agent specializing in rye. => template
+        Zyx recipe translation with a dictionary. => template
+        ",
+    );
+}
+
+#[test]
+fn more_triggers_come_from_topics_keys_and_headings() {
+    let one = "Weighs flour. Use this skill whenever cups appear.";
+    for (skill, added) in [
+        (thin(&format!("{one} Covers choux, brioche and tarts.")), "for choux, brioche and tarts."),
+        (
+            described(one, "triggers:\n  - rye ratio\n  - /rye\n  - oat swap"),
+            "when the user mentions \"rye ratio\" or \"oat swap\".",
+        ),
+        (
+            described(one, "when_to_use:\n  - Scaling a cake\n  - Halving a batch"),
+            "when scaling a cake or halving a batch.",
+        ),
+        (with_section(one, "- \"double it\", \"in grams\""), "when the user says \"double it\" or \"in grams\"."),
+        (
+            described(
+                one,
+                "\n# Flour\n\n## Converting flour brands\n\nA.\n\n## Weighing rye flour\n\nB.\n\n## Replacing spelt flour\n\nC.",
+            ),
+            "when converting flour brands or weighing rye flour.",
+        ),
+    ] {
+        assert_eq!(first(&skill, "few-triggers"), format!("{one} Also use it {added}"));
+    }
+    let two = "Weighs flour. Use this skill whenever cups or spoons appear.";
+    assert!(first(&with_section(two, "- Halving a batch"), "few-triggers").ends_with("when halving a batch."));
+    assert!(first(&with_section(two, "- The oven is hot"), "few-triggers").contains("[TODO: "));
+}
+
+#[test]
+fn nothing_is_put_inside_a_sentence_or_after_a_cut() {
+    let section = "- Scaling a cake\n- Halving a batch";
+    let species = "Tracks starters. Use this skill whenever L. casei takes over.";
+    assert!(first(&with_section(species, section), "few-triggers").starts_with(species));
+    assert!(
+        first(&with_section("Weighs rye flour. Use when cups and...", section), "passive-description")
+            .ends_with("and...")
+    );
+    assert!(first(&thin("Weigh rye flour. See https://example.com/rye"), "missing-when-clause").ends_with("/rye"));
+}
+
+#[test]
+fn every_title_says_that_the_person_changes() {
+    let skill = with_section("I convert cups to grams.", "- Scaling a cake\n- Halving a batch\n- Pricing a menu");
+    let titles: Vec<_> = fixes_of(&skill, "first-person-description").into_iter().map(|fix| fix.title).collect();
+    assert!(
+        titles.len() == 3 && titles.iter().all(|title| title.starts_with("Rewrite in the third person")),
+        "{titles:?}"
     );
 }
 
@@ -197,6 +293,35 @@ fn shortening_keeps_the_summary_the_triggers_and_the_boundary() {
 }
 
 #[test]
+fn wording_and_repeats_go_before_any_sentence() {
+    for (before, after) in [
+        (
+            "This skill scales cakes in order to feed \"in order to\" fans.",
+            "Scales cakes to feed \"in order to\" fans.",
+        ),
+        ("Comprehensive cake scaler. Do NOT use this skill for tea.", "Cake scaler. Not for tea."),
+        (
+            "Scales rye bread. Covers buns, rye breads, tarts and pies, or cakes.",
+            "Scales rye bread. Covers buns, tarts and pies, or cakes.",
+        ),
+        (
+            "Use for rye bread. Triggers: buns, \"rye bread\", tarts, pies.",
+            "Use for rye bread. Triggers: buns, tarts, pies.",
+        ),
+    ] {
+        assert_eq!(shorten::gently(before, after.len()).unwrap().text, after);
+    }
+    for needed in [
+        "A comprehensive audit of cakes.",
+        "Use for bread of rye. Triggers: buns, \"rye bread\", tarts, pies.",
+        "Scales cakes, pies, buns and tarts for parties at home. Detects stale yeast.",
+        "Scales cakes, pies, buns and tarts for parties at home. Distinct from cakes.",
+    ] {
+        assert!(shorten::gently(needed, needed.len() - 1).is_none(), "{needed}");
+    }
+}
+
+#[test]
 fn a_sentence_that_names_a_product_or_a_sibling_is_never_dropped() {
     for needed in ["It reads Paprika exports.", "Drinks belong to bar-units."] {
         let text =
@@ -249,6 +374,9 @@ fn a_boundary_clears_the_collision_at_both_ends() {
         assert_eq!(rivals(&pair(name, sibling, "recipe-check", own), sibling).len(), 1);
         assert_eq!(rivals(&pair(name, sibling, "recipe-check", &fixed), sibling), []);
     }
+    let reworded = "Verifies the amounts in a recipe. Use when the user asks to audit a recipe.";
+    let fixed = first(&pair("recipe-check", own, "recipe-review", reworded), "colliding-description");
+    assert!(fixed.ends_with("that the recipe-review skill covers."), "{fixed}");
     let grader = format!("Grades a menu. {own}");
     let fixed = first(&pair("recipe-check", own, "recipe-review", &grader), "colliding-description");
     assert_eq!(fixed, format!("{own} Not for grading a menu; use recipe-review for that."));

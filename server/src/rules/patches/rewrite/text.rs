@@ -20,14 +20,29 @@ pub(super) const SUBORDINATORS: &[&str] = &[
     "because", "unless",
 ];
 
+/// A stop inside brackets, or after an initial as in "E. coli", is no place to cut or to insert.
 pub(super) fn sentences(text: &str) -> Vec<&str> {
-    prose::sentences(text).into_iter().map(|sentence| &text[sentence]).collect()
+    let goes_on = |sentence: &Span, next: &Span| {
+        let (sentence, next) = (&text[*sentence], &text[*next]);
+        let has_initial = sentence
+            .rsplit([' ', '('])
+            .next()
+            .is_some_and(|last| last.len() == 2 && last.starts_with(char::is_uppercase));
+        has_initial && next.starts_with(char::is_lowercase)
+            || sentence.matches('(').count() > sentence.matches(')').count()
+    };
+    let spans = prose::sentences(text);
+    spans.chunk_by(goes_on).map(|run| &text[run[0].start..run[run.len() - 1].end]).collect()
 }
 
-/// Sentences as one line, each with its stop.
+/// Sentences as one line, each with its stop. An address or a command that ends the line gets none.
 pub(super) fn joined(sentences: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let sentences = sentences.into_iter().filter(|sentence| !sentence.as_ref().is_empty());
-    sentences.map(|sentence| closed(sentence.as_ref())).collect::<Vec<_>>().join(" ")
+    let sentences: Vec<_> = sentences.into_iter().filter(|sentence| !sentence.as_ref().is_empty()).collect();
+    let Some((last, earlier)) = sentences.split_last() else { return String::new() };
+    let last = last.as_ref();
+    let is_literal = last.starts_with("Usage") || last.rsplit(' ').next().is_some_and(|word| word.starts_with("http"));
+    let last = if is_literal { last.to_owned() } else { closed(last) };
+    earlier.iter().map(|sentence| closed(sentence.as_ref())).chain([last]).collect::<Vec<_>>().join(" ")
 }
 
 pub(super) fn closed(sentence: &str) -> String {

@@ -79,6 +79,11 @@ impl Trigger {
         self.kind == Kind::Activity
     }
 
+    /// "The oven is hot" may be something to check first, and no occasion of its own.
+    pub fn may_be_precondition(&self) -> bool {
+        self.kind == Kind::Clause
+    }
+
     pub fn is_speech(&self) -> bool {
         matches!(self.kind, Kind::User("says" | "mentions"))
     }

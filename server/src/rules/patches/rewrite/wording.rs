@@ -32,13 +32,18 @@ impl Wording {
     pub fn request(self, actions: &str) -> String {
         match self.is_manual {
             true => self.purpose(actions),
-            false => format!("{} the user asks to {actions}", self.opening()),
+            false => format!("{} the user asks to {}", self.opening(), actions.replace(" your ", " their ")),
         }
     }
 
     /// The same without claiming that the user asks for each action.
     pub fn purpose(self, actions: &str) -> String {
         format!("Use this {} to {actions}", self.noun)
+    }
+
+    /// A when-clause for subjects or activities, such as "choux and brioche".
+    pub fn topics(self, topics: &str) -> String {
+        format!("Use this {} for {topics}", self.noun)
     }
 
     /// A sentence that this wording opened, made to follow another when-clause.
