@@ -12,25 +12,29 @@ use crate::syntax::prose;
 /// Each signal with its weight: a logistic regression on authors' own labels, which `bench/vocabulary` fits.
 /// Amounts are logarithms, so each further word adds less. Shares lie between 0 and 1.
 pub const SIGNALS: [(&str, f32); 15] = [
-    ("amount that a \"not for\" clause mentions", -1.05),
-    ("amount found only there", -1.15),
-    ("best share of one item of such a clause", -0.68),
-    ("amount of the request that the skill claims", 1.54),
-    ("the same as a share, early words counting for more", 0.64),
-    ("amount claimed only through a synonym", -0.88),
-    ("amount of pairs of distinctive words in common", 0.59),
-    ("amount of other pairs in common", 0.91),
-    ("best share of one quoted trigger, squared", 1.04),
-    ("share of the name that the request holds", 0.59),
-    ("amount of products that only the request names", -0.64),
-    ("asks for an explanation, which the skill does not offer", -0.91),
-    ("share of the request in a script that could not be read", 1.18),
-    ("amount of all that the skill claims", -0.49),
-    ("constant", -0.25),
+    ("amount that a \"not for\" clause mentions", -1.28),
+    ("amount found only there", -0.80),
+    ("best share of one item of such a clause", -0.52),
+    ("amount of the request that the skill claims", 0.28),
+    ("the same as a share, early words counting for more", 1.91),
+    ("amount claimed in the same words, less that ruled out", 0.74),
+    ("amount of pairs of distinctive words in common", 0.64),
+    ("amount of other pairs in common", 0.76),
+    ("best share of one quoted trigger, squared", 1.17),
+    ("share of the name that the request holds", 0.49),
+    ("amount of words in the request", 0.89),
+    ("asks for an explanation, which the skill does not offer", -0.87),
+    ("share of the request in a script that could not be read", 0.97),
+    ("amount of all that the skill claims", -0.52),
+    ("constant", -2.65),
 ];
 const DISPUTED: usize = 0;
 const EXCLUDED: usize = 1;
 const CLAIMED: usize = 3;
+
+/// In words. Beyond these, length says no more.
+const SHORT_REQUEST: usize = 8;
+const LONG_REQUEST: usize = 40;
 
 const ASKS_TO_EXPLAIN: &[&str] = &["explain", "difference between", "what is", "what are"];
 const OFFERS_TO_EXPLAIN: &[&str] = &["explain", "question", "understand", "learn"];
@@ -45,7 +49,6 @@ pub(super) struct Request<'a> {
     pub terms: Terms,
     /// Those of all its words, distinctive or not.
     concepts: Vec<Stem>,
-    products: Terms,
     phrases: Phrases,
 }
 
@@ -56,8 +59,7 @@ impl<'a> Request<'a> {
         let words = words(text);
         let mut concepts: Vec<_> = words.iter().map(|word| LEXICON.concept(word.stem)).collect();
         concepts.sort_unstable();
-        let products = Terms::new(&words.iter().copied().filter(Word::is_product).collect::<Vec<_>>(), text);
-        Self { text, terms: Terms::new(&words, text), concepts, products, phrases: Phrases::of(&words) }
+        Self { text, terms: Terms::new(&words, text), concepts, phrases: Phrases::of(&words) }
     }
 
     pub fn evidence(&self, skill: &Topic) -> Evidence {
@@ -67,6 +69,9 @@ impl<'a> Request<'a> {
         let amount = |test: &dyn Fn(&Term) -> bool| sum(|rarity| rarity, test).ln_1p();
         let count = |count: usize| (count as f32).ln_1p();
         let claimed = sum(f32::sqrt, &|term| skill.claims(term.concept));
+        let is_in = |terms: &Terms, term: &Term| terms.get(term.concept).is_some_and(|own| own.stem == term.stem);
+        let overlap = sum(|rarity| rarity, &|term| is_in(&skill.claimed, term) || is_in(&skill.named, term))
+            - sum(|rarity| rarity, &|term| skill.rules_out(term.concept));
         // Most pairs of characters are not words, so one that is not matched says nothing.
         let is_unread = |term: &Term| {
             self.text[term.span].starts_with(is_unspaced)
@@ -83,12 +88,13 @@ impl<'a> Request<'a> {
             self.best_item(&scope.exclusions.concat()),
             claimed.ln_1p(),
             self.early_share(skill),
-            amount(&|term| skill.claimed.get(term.concept).is_some_and(|own| own.stem != term.stem)),
+            overlap.abs().ln_1p().copysign(overlap),
             count(self.phrases.subjects.count_shared(&phrases.subjects)),
             count(self.phrases.wordings.count_shared(&phrases.wordings)),
             self.best_quotation(&scope.claimed).powi(2),
             skill.named.share(|term| self.terms.has(term.concept)),
-            count(self.products.iter().filter(|term| !skill.claims(term.concept)).count()),
+            // A model handles a one-line job by itself more often than a detailed one.
+            count(self.concepts.len().clamp(SHORT_REQUEST, LONG_REQUEST)),
             f32::from(prose::has_any(self.text, ASKS_TO_EXPLAIN) && !offers_to_explain()),
             sum(|_| 1.0, &is_unread) / (sum(|_| 1.0, &|_| true) + 1.0),
             // A long description shares more words by chance, so a short one needs fewer.

@@ -2,7 +2,6 @@
 
 use super::exclusions::Scope;
 use super::language::Language;
-use super::lexicon::RAREST;
 use super::lists::{List, length, lists};
 use super::split_text::SplitText;
 use super::terms::{Term, Terms, rarest_first};
@@ -49,20 +48,18 @@ pub fn mismatch(name: &str, description: &SplitText, body: &str) -> Option<Misma
     if Language::of(body) != language {
         // Between two languages, the name is the one thing that a true description is likely to repeat.
         (named == 0.0).then_some(())?;
-        unsupported = untranslated(&claimed, description, language, &name);
+        unsupported = untranslated(&claimed, description, language);
         (unsupported.share(|term| lower.find(term).is_some()) < LEAST_FOREIGN_SUPPORT).then_some(())?;
     }
     let missing = rarest_first(unsupported.iter().filter(|term| lower.find(term).is_none()), description);
     (missing.len() >= 2).then_some(Mismatch { missing })
 }
 
-/// The terms to expect in a body in another language. Products keep their names. An English description that says
-/// nothing of an English name is in doubt already, so there all terms count, as other languages borrow many.
-fn untranslated(claimed: &[Word], description: &str, language: Language, name: &Terms) -> Terms {
-    let is_name_english = name.iter().next().is_some() && name.iter().all(|term| term.rarity < RAREST);
+/// The products that a description names, which a body in another language would name too.
+fn untranslated(claimed: &[Word], description: &str, language: Language) -> Terms {
     let is_kept = |word: &&Word| match language {
         _ if !word.text.is_ascii() || word.is_quoted => false,
-        Language::English => is_name_english || word.is_product(),
+        Language::English => word.is_product(),
         // German gives every noun a capital.
         Language::OtherLatin => word.text[1..].contains(char::is_uppercase),
         _ => word.text.contains(char::is_uppercase),
@@ -182,7 +179,7 @@ mod tests {
         assert!(mismatch("recipe-scaler", CLUSTERS, &japanese).is_some());
         assert_eq!(mismatch("helm-rollout", CLUSTERS, &japanese), None);
         assert_eq!(mismatch("haibi", CLUSTERS, &format!("Kubernetes と Helm\n{japanese}")), None);
-        assert_eq!(mismatch("bunryou", RECIPES, &japanese), None);
+        assert_eq!(mismatch("demo", RECIPES, &japanese), None);
         assert!(mismatch("recipe-scaler", "把 Helm 图表部署到 Kubernetes 集群，并监控发布过程。", &body()).is_some());
         assert_eq!(mismatch("recipe-scaler", "按照客人的数量换算食谱里每种配料的用量。", &body()), None);
         assert_eq!(mismatch("recipe-scaler", "Rechnet die Mengen der Zutaten für mehr Gäste um.", &body()), None);

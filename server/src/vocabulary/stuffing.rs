@@ -52,7 +52,11 @@ fn has_vague_triggers(list: &List) -> bool {
 
 /// Little but broad words, from fields that no one skill covers, however they are joined.
 fn spans_every_field(sentence: &[Word]) -> bool {
-    let fields = sentence.iter().filter(|word| word.is_distinctive()).map(|word| LEXICON.field(word.stem));
+    // Triggers that repeat their subject, as in "SEO plan" and "SEO strategy", add nothing to its breadth.
+    let mut stems: Vec<_> = sentence.iter().filter(|word| word.is_distinctive()).map(|word| word.stem).collect();
+    stems.sort_unstable();
+    stems.dedup();
+    let fields = stems.into_iter().map(|stem| LEXICON.field(stem));
     let (all, broad, spanned) = fields.fold((0, 0, 0_u16), |(all, broad, spanned), field| {
         (all + 1, broad + usize::from(field != 0), spanned | field)
     });
@@ -92,10 +96,11 @@ fn repetition<'a>(words: &'a [Word<'a>]) -> Option<&'a [Word<'a>]> {
     })
 }
 
-/// One word that makes up a third of a text, outside quoted triggers and compounds such as `Rhino.Input`.
+/// One word that makes up a third of a text, outside listed triggers and compounds such as `Rhino.Input`.
 fn harping<'a>(words: &'a [Word<'a>]) -> Option<&'a [Word<'a>]> {
     const FEWEST_REPEATS: usize = 7;
-    let compounds = words.chunk_by(|_, next| next.pause == Pause::None);
+    let prose = sentences(words).filter(|sentence| !sentence[0].is_any(&["trigger", "triggers"]));
+    let compounds = prose.flat_map(|sentence| sentence.chunk_by(|_, next| next.pause == Pause::None));
     let counted = compounds.filter(|parts| parts.len() == 1 && parts[0].is_distinctive() && !parts[0].is_quoted);
     let (stem, _) = commonest(counted.map(|parts| parts[0].stem))
         .filter(|&(_, count)| count >= FEWEST_REPEATS && count * 3 >= words.len())?;
@@ -179,6 +184,8 @@ mod tests {
              Firth), barley (Laureate, Concerto, Otter, Diablo, Propino) and spelt (Oberkulmer, Ostro, Zollern, Badengold).",
             "面包 + 蛋糕 + 饼干配方的综合换算与查询工具，一次汇总两种计量体系的常用配料数据，统一整理各个维度的字段，可以快速完成单个配方的整体换算、\
              多个配方的横向对比，解决各地食谱的计量单位零散、口径不一、查询繁琐的问题，适合各类家庭烘焙、门店生产、课程教学等场景。",
+            "Times eggs. Triggers on: egg timer, boil an egg, soft egg, hard egg, egg size, poached egg, egg yolk, fry egg.",
+            "Use for \"SQL test\", \"SQL design\", \"SQL review\", \"data design\", \"data security\", \"SQL deploy\" or \"SQL data\".",
             "Binds 0.0.0.0 and masks keys such as XXXX-XXXX-XXXX-XXXX.",
             "Luo laskuja asiakkaille taulukon tietojen perusteella ja tallentaa ne kansioon aina kun niin pyydetaan",
         ] {

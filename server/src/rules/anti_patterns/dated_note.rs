@@ -1,4 +1,5 @@
 use crate::rules::prelude::*;
+use crate::skill::placeholders;
 
 pub(crate) static RULE: Rule = Rule {
     id: "dated-note",
@@ -35,8 +36,11 @@ fn check(skill: &Skill, leads: &[Span], findings: &mut Findings) {
         let Some(end) = date_end(skill.text(), lead.end).filter(|_| skill.is_prose(lead.start)) else { continue };
         let mut headings = skill.markdown().headings_above(lead.start);
         let is_history = headings.any(|heading| {
+            // The template for a dated heading mentions "Old patterns" itself.
+            let end =
+                placeholders::first_in(&skill.placeholders, heading.title).map_or(heading.title.end, |note| note.start);
             prose::has_any(
-                &skill.text()[heading.title],
+                &skill.text()[heading.title.start..end],
                 &["old patterns", "legacy", "deprecated", "history", "changelog"],
             )
         });
@@ -79,6 +83,11 @@ fn date_end(text: &str, offset: usize) -> Option<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_template_does_not_make_its_heading_history() {
+        assert_flags(&RULE, "## Ovens as of March 2025 [TODO: move under \"Old patterns\"]", &["as of March 2025"]);
+    }
 
     #[test]
     fn a_month_and_a_year_are_both_needed() {

@@ -1,4 +1,5 @@
 use crate::rules::prelude::*;
+use crate::skill::placeholders;
 
 pub(crate) static RULE: Rule = Rule {
     id: "magic-number",
@@ -29,7 +30,7 @@ fn check(skill: &Skill, words: &[Span], findings: &mut Findings) {
         let is_comment = |text: &str| ["#", "//", "/*", "-- "].iter().any(|mark| text.contains(mark));
         if !near.into_iter().any(|line| {
             if skill.markdown().in_code_block(line.span.start) {
-                is_comment(line.text)
+                is_comment(line.text) && placeholders::find_in(line.text).is_empty()
             } else {
                 prose::has_any(line.text, &["because", "since", "so that"])
             }
@@ -74,6 +75,7 @@ mod tests {
             ],
         );
         assert_flags(&RULE, "```js\nconst maxRetries = 5;\ntimeout = 47\n```", &["maxRetries = 5", "timeout = 47"]);
+        assert_flags(&RULE, "```python\n# [TODO: why this value]\nMAX_RETRIES = 7\n```", &["MAX_RETRIES = 7"]);
         assert_fixed(&RULE, RULE.bad, "# [TODO: why this value]\nMAX_RETRIES = 7");
     }
 }

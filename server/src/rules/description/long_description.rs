@@ -6,7 +6,8 @@ pub(crate) static RULE: Rule = Rule {
     id: "long-description",
     summary: "The description is over 500 characters.",
     reason: "Every description is in the model's context all the time, and they share one budget. Past 500 characters \
-        it costs 15 points; the soft target is 230. The fix drops whole sentences, and never a trigger.",
+        it costs 15 points; the soft target is 230. The fix drops spare words, repeats and sentences, and \
+        never a trigger.",
     basis: Basis::Rubric,
     impact: Impact::Costly,
     fix: FixLevel::Unsafe,

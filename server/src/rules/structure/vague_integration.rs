@@ -21,7 +21,9 @@ fn check(skill: &Skill, findings: &mut Findings) {
     let mut sections = skill.markdown().headings.iter().filter(|heading| is_integration(&skill.text()[heading.title]));
     // A hyphenated or namespaced word is how a section names another skill.
     let names_something = |content: &str| {
-        content.contains(['`', '/', '[', '|']) || prose::words(content).any(|word| word.contains(['-', '.']))
+        content.contains(['`', '/', '|'])
+            || ["](", "][", "[["].iter().any(|link| content.contains(link))
+            || prose::words(content).any(|word| word.contains(['-', '.']))
     };
     if let Some(heading) = sections.find(|heading| !names_something(&skill.text()[heading.content])) {
         let end = heading.content.end;
@@ -34,5 +36,16 @@ fn check(skill: &Skill, findings: &mut Findings) {
                     [skill.source.insert_block(end, &todo("the command, path or skill to hand over to, and when"))],
                 )
             });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_link_names_something_and_a_placeholder_does_not() {
+        assert_quiet(&RULE, &["## Integration\n\nSee [the pantry](#pantry)"]);
+        assert_flags(&RULE, "## Integration\n\nWorks with others\n\n[TODO: the command]", &["Integration"]);
     }
 }

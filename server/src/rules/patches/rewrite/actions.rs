@@ -145,12 +145,26 @@ impl<'a> Actions<'a> {
             "handle",
             "show",
             "make",
-            "keep",
             "take",
             "understand",
-            "learn",
         ];
         !self.is_request() && self.form != Form::Gerund && SERVICES.contains(&self.verbs[0].1.base)
+    }
+
+    /// Whether the clause is a means to an end, or addresses its reader: "Upload a photo to identify a bird",
+    /// "Join the league", "Act as a chef". The user asks for none of these.
+    pub fn is_instruction(&self) -> bool {
+        const ADDRESSED: &[&str] = &["stop", "enable", "join", "register", "compete", "participate", "earn", "unlock"];
+        const MEANS: &[&str] = &["upload", "send", "connect", "install", "load", "enter", "select", "choose", "pick"];
+        let (span, verb) = self.verbs[0];
+        let has_end = || {
+            words(self.clause)
+                .windows(2)
+                .any(|pair| pair[0].text == "to" && Verb::in_form(pair[1].text, Form::Base).is_some())
+        };
+        ADDRESSED.contains(&verb.base)
+            || self.clause[span.end..].starts_with(" as ")
+            || MEANS.contains(&verb.base) && has_end()
     }
 
     /// Whether the verbs tell how the skill goes about its job, as in "routes X, triggers Y and returns Z".
@@ -224,7 +238,8 @@ fn opens_with_verb(words: &[Word], verb: Verb, form: Form) -> bool {
             .take(8)
             .any(|pair| ["prompt", "skill", "tool", "agent"].contains(&pair[0].text) && pair[1].text == "that");
     let is_compound = prose::is_one_of(next.text, COMPOUND_HEADS) || is_title || names_itself;
-    let has_object = !PREPOSITIONS.contains(&next.text) && !is_compound;
+    let has_object =
+        !PREPOSITIONS.contains(&next.text) && !["where", "that", "which", "when"].contains(&next.text) && !is_compound;
     let is_adjective =
         ["able", "ible", "ive", "ful", "ent", "ust", "al", "ic"].iter().any(|end| next.text.ends_with(end));
     match (verb.class, form) {

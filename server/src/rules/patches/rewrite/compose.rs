@@ -19,6 +19,10 @@ const THIRD_PERSON: &str = "Rewrite in the third person";
 pub(super) fn candidates(skill: &Skill, written: &str) -> Vec<Rewrite> {
     let wording = Wording::of(skill);
     let Some(base) = person::third_person(written, wording) else { return Vec::new() };
+    // A retired skill should not be made to fire more often.
+    if is_retired(written) {
+        return Vec::from_iter((base != written).then(|| Rewrite::complete(THIRD_PERSON, base)));
+    }
     let places = material::occasions(skill);
     let mut rewrites = Vec::new();
     if let Some(direct) = directive::directive(&base, wording) {
@@ -60,6 +64,16 @@ pub(super) fn candidates(skill: &Skill, written: &str) -> Vec<Rewrite> {
     let is_cut_off = |text: &str| text.ends_with("...") || text.ends_with('…');
     rewrites.retain(|rewrite| !is_cut_off(written) || is_cut_off(&rewrite.text));
     rewrites.into_iter().flat_map(|rewrite| fitted(skill, written, rewrite)).collect()
+}
+
+fn is_retired(description: &str) -> bool {
+    let is_labelled = description
+        .trim_start_matches(['[', '('])
+        .strip_prefix("Deprecated")
+        .is_some_and(|rest| !rest.trim_start().starts_with(char::is_alphabetic));
+    is_labelled
+        || description.contains("DEPRECATED")
+        || prose::has_any(description, &["skill is deprecated", "superseded by"])
 }
 
 /// The rewrite with its subject early and within the length limits, where that can be done.

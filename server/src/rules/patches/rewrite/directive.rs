@@ -186,8 +186,15 @@ fn listed_triggers(rest: &str, wording: Wording) -> Option<String> {
         () if wording.is_manual || names_requests => format!("for {list}"),
         () if is_speech && prose::words(&mask).all(is_quoted) => format!("whenever the user says {}", with_or(list)),
         () if is_speech => format!("for requests such as {list}"),
+        () if text::comma_parts(list).into_iter().any(is_command) => format!("for requests such as: {list}"),
         () => format!("whenever the request involves {}", with_or(list)),
     })
+}
+
+/// "halve a recipe" and "what is proofing" cannot follow "involves", as "oven timer" can.
+fn is_command(item: &str) -> bool {
+    after_any(item, &["what", "how", "why", "is", "can", "should"]).is_some()
+        || Actions::parse(item).is_some_and(|actions| actions.form == Form::Base)
 }
 
 /// A bare list of keywords needs a conjunction once it is part of a sentence.

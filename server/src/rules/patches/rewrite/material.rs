@@ -203,7 +203,9 @@ fn trigger(skill: &Skill, item: &str, lead_in: &str) -> Option<Trigger> {
 /// An item as it would stand inside a sentence. Names keep their capitals.
 pub(super) fn in_running_case(skill: &Skill, item: &str) -> String {
     let is_ordinary = |word: &str| is_name(skill, word) == Some(false);
-    let is_title_case = item.split(' ').all(|word| word.len() < 5 || !word.starts_with(char::is_lowercase));
+    let is_minor =
+        |word: &str| [text::DETERMINERS, text::PREPOSITIONS, &["and", "or"]].iter().any(|list| list.contains(&word));
+    let is_title_case = item.split(' ').all(|word| is_minor(word) || !word.starts_with(char::is_lowercase));
     let words = item.split(' ').take(MOST_BLOCKS * 2).enumerate().map(|(index, word)| {
         let bare = word.trim_end_matches(',');
         let is_verb = index == 0 && super::verbs::Verb::parse(bare).is_some();
@@ -224,7 +226,12 @@ pub(super) fn is_name(skill: &Skill, word: &str) -> Option<bool> {
             |at: usize| sample[..at].strip_suffix(' ').is_some_and(|lead| lead.ends_with(char::is_lowercase));
         sample
             .match_indices(form)
-            .filter(|(at, _)| in_sentence(*at) && !prose::line_before(sample, *at).starts_with('#'))
+            .filter(|(at, _)| {
+                in_sentence(*at)
+                    && prose::is_whole_word(sample, Span::sized(*at, form.len()))
+                    && !skill.markdown().in_code_block(*at)
+                    && !prose::line_before(sample, *at).starts_with('#')
+            })
             .count()
     };
     if lower.contains(char::is_uppercase) || !vocabulary::is_distinctive(word) {
@@ -234,7 +241,8 @@ pub(super) fn is_name(skill: &Skill, word: &str) -> Option<bool> {
         (0, 0) => (vocabulary::is_known_in_lower_case(word) && !skill.name().starts_with(&lower)
             || has_common_ending(word))
         .then_some(false),
-        (capitals, lower) => Some(capitals >= lower),
+        // Twice is more than the item itself. A name is often in lower case too, in a command or a path.
+        (capitals, lower) => Some(capitals >= lower || capitals >= 2 && capitals * 3 >= lower),
     }
 }
 

@@ -73,7 +73,11 @@ pub(super) fn bare_request(sentence: &str, wording: Wording) -> Option<String> {
         && !method.contains(char::is_uppercase)
         && crate::vocabulary::stems(job).len() >= 3
         && job.len() <= method.len().min(LONGEST_REPEATED_JOB);
-    let is_request = actions.is_request() && !actions.is_procedure() && actions.form != Form::Gerund;
+    let is_request = actions.is_request()
+        && !actions.is_procedure()
+        && !actions.is_instruction()
+        && !prose::has_any(job, &["your", "the user"])
+        && actions.form != Form::Gerund;
     Some(text::closed(&wording.request(&actions.as_choices().filter(|_| is_whole_job && is_request)?)))
 }
 
@@ -112,11 +116,26 @@ fn clause_as_request(skill: &Skill, clause: &str, tells_how: bool) -> Option<(St
     ) {
         return None;
     }
-    // Nobody asks for the method, or speaks of "the user", so such a summary stays the skill's purpose.
+    // Nobody asks for the method, or speaks of "the user" or "your", so such a summary stays the skill's purpose.
     let tells_how = tells_how
         || method_start(clause).is_some()
-        || prose::has_any(helped.unwrap_or(clause), &["the user", "automatically", "proactively", "autonomously"]);
-    let wish = |lead: &str, actions: &Actions| match tells_how {
+        || prose::has_any(
+            helped.unwrap_or(clause),
+            &[
+                "the user",
+                "your",
+                "yours",
+                "yourself",
+                "automatically",
+                "proactively",
+                "autonomously",
+                "actively",
+                "continuously",
+                "periodically",
+                "silently",
+            ],
+        );
+    let wish = |lead: &str, actions: &Actions| match tells_how || actions.is_instruction() {
         true => Some((wording.purpose(&(lead.to_owned() + &actions.inflected(Form::Base)?)), actions.count())),
         false => Some((wording.request(&(lead.to_owned() + &actions.as_choices()?)), actions.count())),
     };

@@ -56,6 +56,7 @@ fn passive_clauses_become_directive() {
         Weighs rye flour. Triggers on "in grams", "by weight". => Weighs rye flour. Use this skill whenever the user says "in grams" or "by weight".
         Weighs rye flour. Triggers: cups, spoons, ounces. => Weighs rye flour. Use this skill whenever the request involves cups, spoons, or ounces.
         Weighs rye flour. Triggers: cups, spoons and ounces. => Weighs rye flour. Use this skill whenever the request involves cups, spoons and ounces.
+        Weighs rye flour. Triggers: cups, halve a recipe. => Weighs rye flour. Use this skill for requests such as: cups, halve a recipe.
         Weighs rye flour. Trigger with a recipe link. => Weighs rye flour. Use this skill with a recipe link.
         Weighs rye flour. Use when user lists cups. => Weighs rye flour. Use this skill whenever the user lists cups.
         When the user wants to weigh, sift, or swap flour. => Use this skill whenever the user wants to weigh, sift, or swap flour.
@@ -126,7 +127,13 @@ fn nobody_is_said_to_ask_for_the_method() {
         Scale bread recipes by asking Paprika for the yield. => Use this skill to scale bread recipes by asking Paprika for the yield.
         Scales bread recipes by weighing each ingredient first. => Scales bread recipes by weighing each ingredient first. Use this skill whenever the user asks to scale bread recipes.
         Teach the user sourdough baking. => Use this skill to teach the user sourdough baking.
-        Convert your bread recipes. => Use this skill whenever the user asks to convert their bread recipes.
+        Convert your bread recipes. => Use this skill to convert your bread recipes.
+        Stop burning bread crusts. => Use this skill to stop burning bread crusts.
+        Operate as a pastry chef. => Use this skill to operate as a pastry chef.
+        Upload a photo to identify a pastry. => Use this skill to upload a photo to identify a pastry.
+        Upload a recipe to Paprika. => Use this skill whenever the user asks to upload a recipe to Paprika.
+        Deprecated: scales bread recipes. => template
+        Finds deprecated oven models. => Use this skill whenever the user asks to find deprecated oven models.
         Provides bakers with pastry ratios. => Use this skill to provide bakers with pastry ratios.
         Performs hydration checks on bread recipes. => Use this skill to perform hydration checks on bread recipes.
         Fetches recipes, compares prices and sends orders. => Use this skill whenever the user asks to fetch recipes, compare prices and send orders.
@@ -223,6 +230,14 @@ fn triggers_come_from_the_authors_own_lists() {
         (
             "- User asks to weigh, sift, or swap flour\n- Halving a batch\n- User mentions cups",
             "whenever the user asks to weigh, sift, or swap flour; when the user mentions cups; or when halving a batch.",
+        ),
+        (
+            "- Weighing rye, oats, or spelt\n- Triage where ovens fail\n- You want to give the user a menu\n- Halving a batch",
+            "when weighing rye, oats, or spelt, or when halving a batch.",
+        ),
+        (
+            "- Writing new Go code\n- Reviewing Go code\n- Halving a batch\n\nThen go on, and go home.",
+            "when writing new Go code, reviewing Go code, or halving a batch.",
         ),
         (
             "Use it when the user wants to:\n\n- scale a cake,\n- sift sugar,\n- weigh flour.",

@@ -105,7 +105,8 @@ fn classified<'a>(item: &'a str, mask: &str, lead_in: &str) -> Option<(Kind, &'a
         return mask.bytes().all(|byte| byte == b'Q').then_some((Kind::User("says"), item));
     }
     if let Some(rest) = after_any(item, &["you need to", "you want to", "need to"]) {
-        return Some((Kind::User("needs to"), rest));
+        // Beside "the user", "you" is the model.
+        return (!prose::has_any(rest, &["the user"])).then_some((Kind::User("needs to"), rest));
     }
     let predicate = after_any(item, USER).or(introduced_by(&["user"]).then_some(item));
     if let Some(found) =
@@ -139,7 +140,9 @@ fn classified<'a>(item: &'a str, mask: &str, lead_in: &str) -> Option<(Kind, &'a
 pub(super) fn sentence(triggers: &[Trigger], wording: Wording) -> String {
     let mut triggers: Vec<_> = triggers.iter().collect();
     triggers.sort_by_key(|trigger| !matches!(trigger.kind, Kind::User(_)));
-    let is_uniform = triggers.iter().all(|trigger| trigger.kind == triggers[0].kind);
+    // Between two lists, the lead is said again to show where the second starts.
+    let is_pair_of_lists = triggers.len() == 2 && triggers.iter().any(|trigger| trigger.text.contains(", "));
+    let is_uniform = triggers.iter().all(|trigger| trigger.kind == triggers[0].kind) && !is_pair_of_lists;
     let mut previous = None;
     let items = triggers.iter().map(|trigger| {
         let previous = previous.replace(trigger.kind);
@@ -164,7 +167,8 @@ pub(super) fn sentence(triggers: &[Trigger], wording: Wording) -> String {
 
 /// The last comma, or semicolons, keep items apart that have an "or" or commas of their own.
 fn listed(items: &[String]) -> String {
-    let separator = if items.iter().any(|item| text::comma_parts(item).len() > 1) { "; " } else { ", " };
+    let separator =
+        if items.len() > 2 && items.iter().any(|item| text::comma_parts(item).len() > 1) { "; " } else { ", " };
     let needs_comma = items.len() > 2 || items.iter().any(|item| item.contains(" or ") || item.contains(','));
     match items.split_last() {
         Some((last, rest)) if needs_comma && !rest.is_empty() => {

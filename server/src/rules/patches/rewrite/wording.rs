@@ -32,7 +32,7 @@ impl Wording {
     pub fn request(self, actions: &str) -> String {
         match self.is_manual {
             true => self.purpose(actions),
-            false => format!("{} the user asks to {}", self.opening(), actions.replace(" your ", " their ")),
+            false => format!("{} the user asks to {actions}", self.opening()),
         }
     }
 
