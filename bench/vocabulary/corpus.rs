@@ -1,4 +1,4 @@
-//! The public skills, and the half of their owners that the word tables are counted in.
+//! The public skills, and the split of their owners into a tuning half and a held-out half.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -23,11 +23,6 @@ impl Skill {
         self.repository.split("--").next().unwrap_or_default()
     }
 
-    /// Half of the owners, by a hash of their name.
-    pub fn is_in_word_tables(&self) -> bool {
-        Sha256::digest(format!("1:{}", self.owner()))[0].is_multiple_of(2)
-    }
-
     pub fn topic(&self) -> Topic {
         Topic::new(&self.name, &self.description)
     }
@@ -38,17 +33,29 @@ impl Skill {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Half {
+    Tuning,
+    HeldOut,
+}
+
+impl Half {
+    pub fn of(owner: &str) -> Self {
+        if Sha256::digest(format!("1:{owner}"))[0] % 2 == 0 { Self::Tuning } else { Self::HeldOut }
+    }
+}
+
 /// The skills of the shared folder's archive.
-pub fn unpack(shared: &Path) -> Result<Vec<Skill>> {
+pub fn load(shared: &Path) -> Result<Vec<Skill>> {
     let folder = tempfile::tempdir()?;
     let archive = shared.join("data/skills.tar.xz");
     let status = Command::new("tar").arg("-xf").arg(&archive).arg("-C").arg(folder.path()).status()?;
     ensure!(status.success(), "cannot unpack {}", archive.display());
-    load(&folder.path().join("skills"))
+    read(&folder.path().join("skills"))
 }
 
 /// Every skill that has a description, under a folder of `owner--repository` folders.
-pub fn load(root: &Path) -> Result<Vec<Skill>> {
+pub fn read(root: &Path) -> Result<Vec<Skill>> {
     let mut skills = Vec::new();
     for entry in WalkDir::new(root).sort_by_file_name() {
         let entry = entry?;

@@ -15,6 +15,8 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
+use crate::corpus::Half;
+
 const USAGE: &str = "usage: cargo bench --bench vocabulary -- estimate|fit|rarities|names|speed SHARED_FOLDER
        cargo bench --bench vocabulary -- checks|findings SKILLS_FOLDER
        cargo bench --bench vocabulary -- triggers FILE.jsonl";
@@ -26,7 +28,7 @@ fn main() -> Result<()> {
     let path = Path::new(path);
     match command.as_str() {
         "checks" | "findings" => {
-            let skills = corpus::load(path)?;
+            let skills = corpus::read(path)?;
             let skills = Vec::from_iter(&skills);
             let findings =
                 [accusations::measure(&skills), siblings::measure(&skills), siblings::measure_invented_pairs()]
@@ -35,15 +37,15 @@ fn main() -> Result<()> {
                 println!("\n{}", findings.join("\n"));
             }
         }
-        "estimate" => triggers::measure_shared(path, &corpus::unpack(path)?)?,
+        "estimate" => triggers::measure_shared(path, &corpus::load(path)?)?,
         "triggers" => triggers::measure(&triggers::read_lines(path)?, &[]),
         "fit" => fit::print(&triggers::read_lines(&path.join(triggers::SHARED_SETS))?),
         "rarities" | "names" => {
-            let corpus = corpus::unpack(path)?;
-            let skills: Vec<_> = corpus.iter().filter(|skill| skill.is_in_word_tables()).collect();
+            let corpus = corpus::load(path)?;
+            let skills: Vec<_> = corpus.iter().filter(|skill| Half::of(skill.owner()) == Half::Tuning).collect();
             print!("{}", if command == "names" { rarities::names(&skills) } else { rarities::table(&skills) });
         }
-        "speed" => speed::measure(&corpus::unpack(path)?),
+        "speed" => speed::measure(&corpus::load(path)?),
         _ => bail!(USAGE),
     }
     Ok(())
