@@ -2,11 +2,8 @@
 
 use std::fmt;
 
-use crate::rules::{Category, Cost, Effect};
+use crate::rules::{Category, Cost, points};
 use crate::skill::Grade;
-
-const EVAL_SET_BONUS: u32 = 5;
-const CONCISENESS_FLOOR: u32 = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Score {
@@ -15,22 +12,8 @@ pub struct Score {
 }
 
 impl Score {
-    /// In each category: 100, plus the bonus, less the deductions, clamped, and then held to the lowest cap.
     pub fn new<'a>(costs: impl IntoIterator<Item = &'a Cost>, ships_eval_set: bool) -> Self {
-        let (mut deductions, mut caps) = ([0_u32; 7], [100; 7]);
-        for Cost { category, effect } in costs {
-            let index = *category as usize;
-            match *effect {
-                Effect::Deduct(points) => deductions[index] = deductions[index].saturating_add(points),
-                Effect::Cap(score) => caps[index] = caps[index].min(score),
-            }
-        }
-        let score = |category: Category| {
-            let bonus = if category == Category::Description && ships_eval_set { EVAL_SET_BONUS } else { 0 };
-            let floor = if category == Category::Conciseness { CONCISENESS_FLOOR } else { 0 };
-            (100 + bonus).saturating_sub(deductions[category as usize]).max(floor).min(caps[category as usize])
-        };
-        Self { categories: Category::ALL.map(score) }
+        Self { categories: points::category_scores(costs, ships_eval_set) }
     }
 
     pub fn of(self, category: Category) -> u32 {
@@ -39,7 +22,7 @@ impl Score {
 
     /// The weighted sum before rounding, in hundredths of a point.
     pub fn exact(self) -> u32 {
-        Category::ALL.iter().map(|category| self.of(*category) * category.weight()).sum()
+        points::weighted_sum(self.categories)
     }
 
     pub fn total(self) -> u32 {

@@ -56,6 +56,8 @@ pub fn quotations(text: &str) -> Vec<Span> {
             '“' => '”',
             '‘' => '’',
             '「' => '」',
+            '『' => '』',
+            '„' => '“',
             '«' => '»',
             _ => continue,
         };
