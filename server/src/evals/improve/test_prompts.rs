@@ -10,7 +10,7 @@ use crate::evals::claude::{Failure, Question, Runner};
 use crate::evals::drafts::Writer;
 use crate::evals::judges::Dossier;
 use crate::evals::set::{Query, read_value};
-use crate::evals::tasks::{TaskFile, task_items};
+use crate::evals::tasks::{TaskFile, is_near_miss, task_items};
 use crate::skill::Skill;
 use crate::workspace::absolute;
 
@@ -109,10 +109,10 @@ impl Prompt {
     /// darwin 2.0 gives no `type`, and all its prompts should trigger.
     fn of(item: &Value) -> Option<Self> {
         let text = |keys: &[&str]| keys.iter().find_map(|key| item[key].as_str()).unwrap_or_default().trim().to_owned();
-        let kind = match &*text(&["type"]).replace('_', "-") {
-            kind if kind == "should-not-trigger" || item["should_trigger"] == false => PromptKind::ShouldNotTrigger,
-            kind if kind.starts_with("edge") => PromptKind::Edge,
-            _ => PromptKind::ShouldTrigger,
+        let kind = match () {
+            () if is_near_miss(item) => PromptKind::ShouldNotTrigger,
+            () if text(&["type"]).starts_with("edge") => PromptKind::Edge,
+            () => PromptKind::ShouldTrigger,
         };
         let (prompt, expected) = (text(&["prompt", "question", "query"]), text(&["expected", "expected_output"]));
         (!prompt.is_empty()).then_some(Self { kind, prompt, expected })
@@ -137,4 +137,25 @@ fn drafted_list(answer: &Value) -> Option<Value> {
         }
     }
     Some(list.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_near_miss_in_any_spelling_is_not_expected_to_trigger() {
+        for (mut item, kind) in [
+            (json!({"type": "should_not_trigger"}), PromptKind::ShouldNotTrigger),
+            (json!({"should_trigger": false}), PromptKind::ShouldNotTrigger),
+            (json!({"skill_should_trigger": false}), PromptKind::ShouldNotTrigger),
+            (json!({"expected_skill": null}), PromptKind::ShouldNotTrigger),
+            (json!({"type": "edge_case"}), PromptKind::Edge),
+            (json!({"expected_skill": "bake"}), PromptKind::ShouldTrigger),
+            (json!({}), PromptKind::ShouldTrigger),
+        ] {
+            item["prompt"] = json!("Bake a loaf");
+            assert_eq!(Prompt::of(&item).unwrap().kind, kind, "{item}");
+        }
+    }
 }

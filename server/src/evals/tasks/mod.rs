@@ -26,7 +26,7 @@ pub use saved::{create_iteration, read_iteration};
 pub use summary::{Measures, NothingMeasured, Summary, Wins};
 pub use task::{Check, Expectation, Task};
 pub use task_file::TaskFile;
-pub(super) use task_file::{OnlyTriggerQueries, task_items};
+pub(super) use task_file::{OnlyTriggerQueries, is_near_miss, task_items};
 pub use version::Version;
 
 /// Files by their `/`-separated relative paths.

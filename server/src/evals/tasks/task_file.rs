@@ -82,15 +82,20 @@ fn tasks_in(root: &Value, wanted: &[String], sources: &Sources) -> Result<Vec<Ta
     Ok(tasks)
 }
 
-/// A request that the skill should stay out of, or one that says only whether it should trigger.
+/// A near miss, or a request that says only whether it should trigger.
 fn is_trigger_query(item: &Value) -> bool {
-    let label = first(item, &["should_trigger", "skill_should_trigger"]);
     let says_more = first(item, &EXPECTATION_KEYS).or(first(item, &OUTPUT_KEYS)).or(item.get("files_exist")).is_some();
-    label.is_some_and(|label| label == false || !says_more)
-        || item.get("expected_skill").is_some_and(Value::is_null)
-        || text(item, &["type"]).is_some_and(|kind| kind.replace('_', "-") == "should-not-trigger")
+    is_near_miss(item) || first(item, &LABEL_KEYS).is_some() && !says_more
 }
 
+/// A request that the skill should stay out of.
+pub(in crate::evals) fn is_near_miss(item: &Value) -> bool {
+    first(item, &LABEL_KEYS).is_some_and(|label| label == false)
+        || item.get("expected_skill").is_some_and(Value::is_null)
+        || text(item, &["type"]).is_some_and(|kind| kind.trim().replace('_', "-") == "should-not-trigger")
+}
+
+const LABEL_KEYS: [&str; 2] = ["should_trigger", "skill_should_trigger"];
 const EXPECTATION_KEYS: [&str; 5] =
     ["expectations", "assertions", "expected_behavior", "checks", "unexpected_behavior"];
 const OUTPUT_KEYS: [&str; 3] = ["expected_output", "ground_truth", "expected"];
