@@ -38,7 +38,8 @@ struct Patched {
 pub fn dry_run(skill: &Skill, most_rounds: usize) -> Result<Improvement> {
     let original = Scored::new(skill, skill.text().to_owned())?;
     let (mut improvement, mut latest) = (Improvement::new(&original, Mode::DryRun), None);
-    while let Some((mut round, result)) = next_round(skill.text(), latest.as_ref().unwrap_or(&original)) {
+    let mut options = gainful_patches(skill.text(), &original);
+    while let Some((mut round, result)) = next_round(skill.text(), latest.as_ref().unwrap_or(&original), &mut options) {
         if improvement.rounds.len() == most_rounds {
             improvement.ending = Ending::MostRounds;
             break;
@@ -56,9 +57,9 @@ pub fn dry_run(skill: &Skill, most_rounds: usize) -> Result<Improvement> {
     Ok(improvement)
 }
 
-/// The patches for the neediest dimension that any patch can raise, and for its cluster.
-fn next_round(original: &str, start: &Scored) -> Option<(Round, Scored)> {
-    let mut options = gainful_patches(original, start);
+/// The patches for the neediest dimension that any patch can raise, and for its cluster. `options` are the gainful
+/// patches of `start`, and afterwards those of the result.
+fn next_round(original: &str, start: &Scored, options: &mut Vec<Patched>) -> Option<(Round, Scored)> {
     let raises = |old: &Scored, new: &Scored, id: &str| {
         let [before, after] = [old, new].map(|scored| scored.scorecard.item(id).and_then(|item| item.score()));
         after > before
@@ -78,14 +79,12 @@ fn next_round(original: &str, start: &Scored) -> Option<(Round, Scored)> {
             Focus::Neutrality => patched.scored.runtime_hits() < current.runtime_hits(),
             _ => focus.ids().iter().any(|id| raises(current, &patched.scored, id)),
         };
-        let Some(Patched { scored, rule, fix }) =
-            options.into_iter().find(|patched| patched.fix.edits.len() <= room && serves(patched))
-        else {
-            break;
-        };
+        let is_next = |patched: &Patched| patched.fix.edits.len() <= room && serves(patched);
+        let Some(index) = options.iter().position(is_next) else { break };
+        let Patched { scored, rule, fix } = options.swap_remove(index);
         room -= fix.edits.len();
         titles.push(format!("{} ({rule})", fix.title));
-        options = gainful_patches(original, &scored);
+        *options = gainful_patches(original, &scored);
         latest = Some(scored);
     }
     let result = latest?;
