@@ -85,7 +85,9 @@ fn typing_goes_on_beside_more_jobs_than_the_server_has_slots_and_each_is_cancell
         editor.replace("Fill ", "Fill in ");
     }
     assert_eq!(editor.run("cancelJob", first.clone())["result"], json!({"cancelled": [first]}));
-    let report = editor.report()["json"].take();
+    let mut report = editor.report();
+    assert!(report["markdown"].as_str().unwrap().contains("no run finished"), "{report}");
+    let report = report["json"].take();
     assert_eq!((&report["stopped"], &report["queries"][1]["triggered"]), (&json!("cancelled"), &Value::Null));
     editor.replace("Fill ", "Fill in ");
 

@@ -14,7 +14,8 @@ pub fn live_detail(models: &[String], result: &QueryResult) -> String {
             }
         }
         let parts: Vec<_> = counted.iter().map(|(outcome, count)| format!("{outcome} ×{count}")).collect();
-        let runs = if parts.is_empty() { "not run".to_owned() } else { parts.join("; ") };
+        // The eval stopped before this query's turn, or while its calls were under way.
+        let runs = if parts.is_empty() { "no run finished".to_owned() } else { parts.join("; ") };
         if models.len() > 1 { format!("{model}: {runs}") } else { runs }
     };
     models.iter().zip(result.cells.iter().map(|cell| &cell.outcomes)).map(describe).collect::<Vec<_>>().join(" · ")
