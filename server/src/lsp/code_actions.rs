@@ -12,7 +12,7 @@ use serde_json::json;
 
 use super::commands::SHOW_PATCH;
 use super::diagnostics::diagnostic;
-use super::documents::Document;
+use super::documents::{Document, as_in_a_buffer};
 use super::evals;
 use super::session::{Session, Setup};
 use crate::ide::{self, Action};
@@ -123,9 +123,7 @@ fn edit_with_files(setup: &Setup, document: &Document, skill: &Skill, fix: &Fix)
                 if before.is_none() {
                     operations.push(create(uri(path)?));
                 }
-                // An editor's buffer has no byte order mark.
-                let [before, after] =
-                    [before.unwrap_or_default(), text].map(|text| text.trim_start_matches('\u{feff}'));
+                let [before, after] = [before.unwrap_or_default(), text].map(as_in_a_buffer);
                 let edits = text_edits(setup, &Rope::from_str(before), &[Edit::between(before, after)]);
                 operations.push(DocumentChangeOperation::Edit(document_edit(uri(path)?, None, edits)));
             }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use anyhow::{Result, anyhow};
 use dashmap::DashMap;
 use lsp_types::Url;
 use tokio::sync::watch;
@@ -53,8 +54,15 @@ impl OpenFiles {
         if path.is_symlink() && dunce::canonicalize(path).ok()?.file_name() != path.file_name() {
             return None;
         }
-        let text = workspace::read(path).ok()?;
-        Some(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text))
+        saved_text(path).ok()
+    }
+
+    /// The same for an eval file, with its URI, and its version if it is open.
+    pub fn set_text(&self, path: &Path) -> Result<(Url, Option<i32>, String)> {
+        match self.sets.get(path) {
+            Some(set) => Ok((set.uri.clone(), Some(set.version), String::from(set.buffer.rope()))),
+            None => Ok((uri_of(path)?, None, saved_text(path)?)),
+        }
     }
 
     /// As the client spells it, if it has.
@@ -110,6 +118,19 @@ impl Documents {
             self.sets.remove(&path);
         }
     }
+}
+
+fn saved_text(path: &Path) -> Result<String> {
+    Ok(as_in_a_buffer(&workspace::read(path)?).to_owned())
+}
+
+/// An editor shows no byte order mark, so columns do not count it.
+pub(super) fn as_in_a_buffer(saved: &str) -> &str {
+    saved.strip_prefix('\u{feff}').unwrap_or(saved)
+}
+
+pub(super) fn uri_of(path: &Path) -> Result<Url> {
+    Url::from_file_path(path).map_err(|()| anyhow!("{} has no URI", path.display()))
 }
 
 pub(super) fn is_data_file(path: &Path) -> bool {

@@ -34,7 +34,6 @@ use crate::evals::set::{EvalSet, Query};
 use crate::evals::trigger::{self, Subject};
 use crate::report::Format;
 use crate::report::evals::EvalReport;
-use crate::workspace;
 
 /// What a live command has checked before its job starts.
 pub(super) struct Live {
@@ -92,15 +91,13 @@ pub(super) async fn review_skill(session: &Arc<Session>, uri: Url, options: Opti
 pub(super) fn queries(session: &Session, open: OpenFiles, uri: &Url) -> Result<Value> {
     let path = inputs::skill_path(&open, uri)?;
     let Some(path) = path.parent().and_then(|folder| inputs::set_path(&open, folder)) else { return Ok(Value::Null) };
-    let (uri, rope) = match open.sets.get(&path) {
-        Some(set) => (Some(set.uri.clone()), set.buffer.rope().clone()),
-        None => (open.uri(&path), Rope::from_str(workspace::read(&path)?.trim_start_matches('\u{feff}'))),
-    };
+    let (uri, _, text) = open.set_text(&path)?;
+    let rope = Rope::from_str(&text);
     let row = |query: Query| {
         let range = session.setup().encoding.range(&rope, query.span);
         json!({"query": query.text, "shouldTrigger": query.should_trigger, "range": range})
     };
-    let queries = EvalSet::parse(&path, &String::from(&rope))?.queries;
+    let queries = EvalSet::parse(&path, &text)?.queries;
     Ok(json!({"uri": uri, "queries": queries.into_iter().map(row).collect::<Vec<_>>()}))
 }
 

@@ -1,13 +1,14 @@
 //! What a job has written reaches the author's files only as an edit, which the editor can undo.
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 use lsp_types::request::ApplyWorkspaceEdit;
-use lsp_types::{ApplyWorkspaceEditParams, Url, WorkspaceEdit};
+use lsp_types::{ApplyWorkspaceEditParams, WorkspaceEdit};
 use ropey::Rope;
 use serde_json::json;
 
 use super::Live;
 use crate::lsp::code_actions::file_edit;
+use crate::lsp::documents::uri_of;
 use crate::lsp::jobs::{Job, plain};
 use crate::skill::Skill;
 
@@ -46,7 +47,7 @@ async fn replacement(job: &Job, live: &Live, description: &str) -> Result<(Strin
         let skill = session.skill(document.as_ref(), &path)?;
         let (uri, version) = match document {
             Some(document) => (document.uri, Some(document.version)),
-            None => (Url::from_file_path(&path).map_err(|()| anyhow!("{} has no URI", path.display()))?, None),
+            None => (uri_of(&path)?, None),
         };
         let edits = [skill.source.set_text("description", &description)];
         let edit = file_edit(session.setup(), (uri, version), &Rope::from_str(skill.text()), &edits);

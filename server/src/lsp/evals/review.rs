@@ -1,7 +1,5 @@
 //! The job in which judges, or runs of the skill's tasks, fill in a rating.
 
-use std::sync::Arc;
-
 use anyhow::Result;
 use serde_json::{Value, json};
 
@@ -13,12 +11,11 @@ use crate::lsp::jobs::Job;
 use crate::report::Format;
 use crate::report::evals::{review_json, review_page};
 use crate::scoring::Analysis;
-use crate::skill::Skill;
 
 pub(super) fn plan(live: &Live) -> Result<Review> {
     let (skill, options) = (&live.inputs.skill, &live.options);
     let plan = options.live.then(|| benchmark::against_no_skill(live)).transpose()?;
-    let analysis = Analysis::new(Skill::parse(skill.text().to_owned(), Arc::clone(&skill.surroundings))?);
+    let analysis = Analysis::new(skill.with_text(skill.text().to_owned())?);
     Review::new(analysis, options.scorecard(), options.panel(), plan)
 }
 

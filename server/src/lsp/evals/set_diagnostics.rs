@@ -1,7 +1,7 @@
 //! Publishes failing queries in eval files, open or not. One task does it for all, so they go out in order.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use lsp_types::{Diagnostic, Url};
@@ -15,7 +15,6 @@ use crate::lsp::positions::Encoding;
 use crate::lsp::session::Session;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::{Edit, Span};
-use crate::workspace;
 
 /// What the client has been told about one eval file.
 struct Shown {
@@ -61,10 +60,7 @@ pub(in crate::lsp) fn follow_sets(session: &Arc<Session>) {
 
 /// Nothing, if the file is gone.
 fn place(result: Arc<LiveResult>, open: &OpenFiles, before: Option<&Shown>, encoding: Encoding) -> Option<Shown> {
-    let (uri, version, text) = match open.sets.get(&result.set) {
-        Some(set) => (set.uri.clone(), Some(set.version), String::from(set.buffer.rope())),
-        None => (Url::from_file_path(&result.set).ok()?, None, read(&result.set)?),
-    };
+    let (uri, version, text) = open.set_text(&result.set).ok()?;
     let spans = match (EvalSet::parse(&result.set, &text), before) {
         (Ok(set), _) => spans_in(&set, &result),
         // A file is malformed for most of the time that someone types in it.
@@ -74,8 +70,7 @@ fn place(result: Arc<LiveResult>, open: &OpenFiles, before: Option<&Shown>, enco
         }
         (Err(_), _) => Vec::new(),
     };
-    let skill = open.skills.get(&result.skill).map(|skill| skill.buffer.rope().into()).or_else(|| read(&result.skill));
-    let frontmatter = skill.and_then(|text| Frontmatter::parse(&text).ok());
+    let frontmatter = open.text(&result.skill).and_then(|text| Frontmatter::parse(&text).ok());
     let (is_stale, rope) = (frontmatter.is_none_or(|frontmatter| result.is_stale(&frontmatter)), Rope::from_str(&text));
     let diagnostics =
         spans.iter().map(|&(span, index)| result.failures[index].diagnostic(encoding.range(&rope, span), is_stale));
@@ -98,9 +93,4 @@ fn moved(span: Span, edit: &Edit) -> Option<Span> {
     }
     let gap = span.start.checked_sub(edit.span.end)?;
     Some(Span::sized(edit.span.start + edit.text.len() + gap, span.len()))
-}
-
-/// An editor shows no byte order mark, so columns do not count it.
-fn read(path: &Path) -> Option<String> {
-    Some(workspace::read(path).ok()?.trim_start_matches('\u{feff}').to_owned())
 }
