@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use crate::support::{BINARY, Project};
 
 /// Only a hang takes this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Client {
     pub server: Child,

@@ -4,6 +4,7 @@ mod actions;
 mod annotations;
 mod assistance;
 mod client;
+mod disk;
 mod documents;
 mod editor;
 mod estimate;

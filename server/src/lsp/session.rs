@@ -5,11 +5,11 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
 use lsp_types::{InitializeParams, MarkupKind, PositionEncodingKind, ResourceOperationKind, Url};
-use rustc_hash::FxHashSet;
-use tokio::sync::{Mutex, watch};
+use tokio::sync::watch;
 use tower_lsp::Client;
 use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 
+use super::changes::Pending;
 use super::diagnostics::Delivery;
 use super::documents::{Document, Documents, path_of};
 use super::evals::LiveResults;
@@ -20,7 +20,7 @@ use super::settings::Settings;
 use super::unopened;
 use super::watcher::Watcher;
 use crate::scoring::Analysis;
-use crate::skill::{Location, Skill};
+use crate::skill::Skill;
 use crate::syntax::LimitExceeded;
 use crate::workspace;
 
@@ -40,10 +40,8 @@ pub(super) struct Session {
     pub settings: watch::Sender<Arc<Settings>>,
     /// Whether the client has asked for the list of skills, and so wants to hear when it changes.
     pub shows_skills: AtomicBool,
-    /// The open documents whose folders are still to be read again.
-    pub stale: watch::Sender<FxHashSet<PathBuf>>,
-    /// Held while the disk is read again, so that an older reading never replaces a newer one.
-    pub rereading: Mutex<()>,
+    /// The changes for which open skills are still to be read again.
+    pub around_open_skills: Pending,
     setup: OnceLock<Setup>,
 }
 
@@ -83,9 +81,8 @@ impl Session {
             watcher: Watcher::default(),
             settings: watch::Sender::default(),
             shows_skills: AtomicBool::new(false),
-            stale: watch::Sender::default(),
+            around_open_skills: Pending::default(),
             setup: OnceLock::new(),
-            rereading: Mutex::new(()),
         }
     }
 
@@ -185,19 +182,6 @@ impl Session {
             let client = self.client.clone();
             tokio::spawn(async move { client.code_lens_refresh().await });
         }
-    }
-
-    /// Notices changes in these folders, unless the client reports them.
-    pub fn watch<'a>(&self, folders: impl Iterator<Item = &'a Path>) {
-        let reported = if self.setup().can_watch_files { self.folders.borrow().clone() } else { Vec::new() };
-        self.watcher.add(folders.filter(|folder| !reported.iter().any(|reported| folder.starts_with(reported))));
-    }
-
-    /// Where a file, its siblings and its configuration lie: its folders up to its root, or the workspace's top.
-    pub fn folders_above<'a>(&self, location: &'a Location) -> impl Iterator<Item = &'a Path> + use<'a> {
-        let is_near =
-            |folder: &&Path| self.folders.borrow().iter().chain([&location.root]).any(|top| folder.starts_with(top));
-        location.directory().ancestors().take(location.directory().ancestors().take_while(is_near).count())
     }
 }
 

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use lsp_types::{Diagnostic, Range, Url};
 use ropey::Rope;
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use crate::ide::{self, Clues};
 use crate::lsp::diagnostics;
-use crate::lsp::session::Setup;
+use crate::lsp::session::{Session, Setup};
 use crate::rules::Severity;
 use crate::scoring::{Analysis, Grade};
 use crate::skill::{Library, Location, Skill};
@@ -28,6 +29,8 @@ pub(in crate::lsp) struct Entry {
     pub diagnostics: Vec<Diagnostic>,
     /// The file itself, and its bundled Markdown.
     pub documents: Vec<(PathBuf, Clues)>,
+    /// The parts of the paths that it mentions and does not bundle. They may lie outside its folder.
+    pub sought: FxHashSet<String>,
     /// The siblings that it was checked against. A file that cannot be read has none.
     pub library: Option<Arc<Library>>,
 }
@@ -57,7 +60,7 @@ impl Standing {
 impl Entry {
     /// Nothing, for a file that is gone or only has the name of a skill.
     pub(super) fn read(
-        setup: &Setup,
+        session: &Session,
         loader: &Loader,
         location: Location,
         is_in_workspace: bool,
@@ -70,6 +73,7 @@ impl Entry {
             standing: Standing::UNREADABLE,
             diagnostics: Vec::new(),
             documents: Vec::new(),
+            sought: FxHashSet::default(),
             library: None,
             location: location.clone(),
             is_in_workspace,
@@ -77,7 +81,10 @@ impl Entry {
         };
         match loader.load(location) {
             Ok(skill) if !workspace::is_claimed(skill.location(), skill.text()) => return None,
-            Ok(skill) => entry.take_in(setup, skill),
+            Ok(skill) => {
+                session.watch_bundle(&skill.surroundings);
+                entry.take_in(session.setup(), skill);
+            }
             Err(_) if entry.location.path.symlink_metadata().is_err() => return None,
             Err(error) => entry.diagnostics.push(diagnostics::about_the_file(&format!("{error:#}"))),
         }
@@ -91,6 +98,9 @@ impl Entry {
         self.documents = ide::clues(&skill);
         let mut analysis = Analysis::new(skill);
         self.standing = Standing::of(&analysis);
+        let (bundle, mentions) = (analysis.skill.bundle(), &analysis.skill.body.mentions);
+        let outside = mentions.iter().filter(|mention| bundle.get(&mention.path).is_none());
+        self.sought = outside.flat_map(|mention| mention.path.split('/')).map(str::to_owned).collect();
         // Thousands of lesser findings would bury these in a list of problems.
         analysis.findings.retain(|finding| matches!(finding.severity(), Severity::Error | Severity::Warning));
         self.diagnostics = diagnostics::of_analysis(&analysis, &rope, setup.encoding);

@@ -11,7 +11,7 @@ use std::time::Duration;
 use tokio::sync::{Notify, watch};
 
 pub(super) use self::entry::{Entry, Standing};
-use self::update::Changes;
+use super::changes::Pending;
 use super::session::Session;
 use super::{extensions, unopened};
 
@@ -23,7 +23,7 @@ pub(super) type Entries = BTreeMap<PathBuf, Arc<Entry>>;
 
 #[derive(Default)]
 pub(super) struct Index {
-    pending: watch::Sender<Changes>,
+    pending: Pending,
     /// With the number of changes that they take in.
     entries: watch::Sender<(usize, Arc<Entries>)>,
     is_awaited: Notify,
@@ -32,7 +32,7 @@ pub(super) struct Index {
 impl Index {
     /// Waits for every change noted so far, so that no answer comes from half an index.
     pub async fn current(&self) -> Arc<Entries> {
-        let (wanted, mut entries) = (self.pending.borrow().count, self.entries.subscribe());
+        let (wanted, mut entries) = (self.pending.count(), self.entries.subscribe());
         if entries.borrow().0 < wanted {
             self.is_awaited.notify_one();
         }
@@ -41,35 +41,26 @@ impl Index {
     }
 
     pub fn note(&self, paths: impl IntoIterator<Item = PathBuf>) {
-        self.pending.send_modify(|changes| {
-            changes.count += 1;
-            changes.paths.extend(paths);
-        });
+        self.pending.note(paths);
     }
 
     pub fn note_everything(&self) {
-        self.pending.send_modify(|changes| {
-            changes.count += 1;
-            changes.is_everything = true;
-        });
+        self.pending.note_everything();
     }
 }
 
 /// Builds the index, and follows the changes to it.
 pub(super) fn follow(session: &Arc<Session>) {
-    let (session, mut pending) = (Arc::clone(session), session.index.pending.subscribe());
+    let session = Arc::clone(session);
     session.index.note_everything();
     tokio::spawn(async move {
         let (index, mut pushed) = (&session.index, unopened::Pushed::default());
-        while pending.changed().await.is_ok() {
+        loop {
+            let (taken, before) = index.entries.borrow().clone();
+            index.pending.wait_beyond(taken).await;
             let _ = tokio::time::timeout(PAUSE, index.is_awaited.notified()).await;
-            let mut changes = Changes::default();
-            index.pending.send_if_modified(|pending| {
-                changes = std::mem::replace(pending, Changes { count: pending.count, ..Changes::default() });
-                false
-            });
-            pending.mark_unchanged();
-            let (count, before) = (changes.count, Arc::clone(&index.entries.borrow().1));
+            let changes = index.pending.take();
+            let count = changes.count;
             let (open, known) = (session.documents.snapshot_all(), Arc::clone(&before));
             let entries = session.work(move |session| update::updated(session, &known, &changes, &open)).await;
             let entries = entries.map_or_else(|_| Arc::clone(&before), Arc::new);

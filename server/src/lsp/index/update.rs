@@ -1,7 +1,7 @@
 //! Reads again only what a change can have touched.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
 use rayon::prelude::*;
@@ -9,7 +9,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Entries, Entry};
-use crate::lsp::changes::may_be_sibling;
+use crate::lsp::changes::{Changes, Touched};
 use crate::lsp::documents::OpenFiles;
 use crate::lsp::session::Session;
 use crate::skill::{Kind, Library, Location};
@@ -21,19 +21,15 @@ static POOL: LazyLock<ThreadPool> = LazyLock::new(|| {
     ThreadPoolBuilder::new().num_threads(cores.max(2) - 1).build().expect("threads can be started")
 });
 
-#[derive(Default)]
-pub(super) struct Changes {
-    /// How many have been noted since the start.
-    pub count: usize,
-    pub paths: FxHashSet<PathBuf>,
-    pub is_everything: bool,
-}
-
 /// Each file, and whether it is in the workspace.
 type Places = BTreeMap<PathBuf, (Location, bool)>;
 
 pub(super) fn updated(session: &Session, before: &Entries, changes: &Changes, open: &OpenFiles) -> Entries {
     let (settings, folders) = (session.settings(), session.folders.borrow().clone());
+    let touched = Touched::new(session, changes);
+    if folders.iter().any(|folder| touched.replaces(folder)) {
+        session.watch_tops(&folders);
+    }
     let mut inside = changes.paths.iter().filter(|path| folders.iter().any(|folder| path.starts_with(folder)));
     let found = match changes.is_everything || inside.any(|path| may_add_or_hide(path, before)) {
         true => workspace::discover(&folders).0,
@@ -42,37 +38,36 @@ pub(super) fn updated(session: &Session, before: &Entries, changes: &Changes, op
     let found = found.into_iter().filter(|place| !settings.loader.settings(place).0.is_excluded);
     let mut places: Places = found.map(|place| (place.path.clone(), (place, true))).collect();
     let opened: Vec<_> = open.skills.values().map(|document| &document.location).collect();
-    let libraries = libraries(&settings.loader, places.values().map(|(place, _)| place).chain(opened.clone()), changes);
+    let all = places.values().map(|(place, _)| place).chain(opened.iter().copied());
+    let libraries = libraries(session, &settings.loader, all, before, &touched);
     for place in neighbours(&opened, &libraries) {
         places.entry(place.path.clone()).or_insert((place, false));
     }
-    session.watch(places.values().flat_map(|(place, _)| session.folders_above(place)));
 
-    let above_changes: FxHashSet<&Path> = changes.paths.iter().flat_map(|path| path.ancestors()).collect();
     let is_current = |entry: &Entry, is_in_workspace: bool| {
-        let Location { path, root, .. } = &entry.location;
-        let has_same_siblings = (entry.library.as_ref().zip(libraries.get(root)))
+        let has_same_siblings = (entry.library.as_ref().zip(libraries.get(&entry.location.root)))
             .is_none_or(|(then, now)| entry.location.kind == Kind::Subagent || Arc::ptr_eq(then, now));
-        let is_touched = above_changes.contains(entry.location.directory())
-            || path.ancestors().any(|above| changes.paths.contains(above));
-        !changes.is_everything && !is_touched && has_same_siblings && entry.is_in_workspace == is_in_workspace
+        let is_touched =
+            touched.reaches_folder(&entry.location) || entry.sought.iter().any(|name| touched.names.contains(name));
+        !is_touched && has_same_siblings && entry.is_in_workspace == is_in_workspace
     };
-    let entry = |(path, (place, is_in_workspace)): (PathBuf, (Location, bool))| {
-        let known = before.get(&path);
-        if let Some(known) = known.filter(|known| is_current(known, is_in_workspace)) {
-            return Some((path, Arc::clone(known)));
-        }
-        let mut entry = Entry::read(session.setup(), &settings.loader, place, is_in_workspace, changes.count)?;
+    let mut entries = Entries::new();
+    places.retain(|path, (_, is_in_workspace)| {
+        let current = before.get(path).filter(|known| is_current(known, *is_in_workspace));
+        current.inspect(|known| drop(entries.insert(path.clone(), Arc::clone(known)))).is_none()
+    });
+    // First, so that no change falls between the reading and the watch.
+    session.watch_above(places.values().map(|(place, _)| place));
+    let read = |(path, (place, is_in_workspace)): (PathBuf, (Location, bool))| {
+        let mut entry = Entry::read(session, &settings.loader, place, is_in_workspace, changes.count)?;
         // Closing a file is noted as a change to it, and clears what the client was shown.
-        if let Some(same) =
-            known.filter(|known| known.diagnostics == entry.diagnostics && !changes.paths.contains(&path))
-        {
+        let is_same = |known: &&Arc<Entry>| known.diagnostics == entry.diagnostics && !changes.paths.contains(&path);
+        if let Some(same) = before.get(&path).filter(is_same) {
             entry.revision = same.revision;
         }
         Some((path, Arc::new(entry)))
     };
-    let entries: Entries = POOL.install(|| places.into_par_iter().filter_map(entry).collect());
-    session.watch(entries.values().flat_map(|entry| &entry.documents).filter_map(|(path, _)| path.parent()));
+    entries.extend(POOL.install(|| places.into_par_iter().filter_map(read).collect::<Vec<_>>()));
     entries
 }
 
@@ -84,22 +79,30 @@ fn may_add_or_hide(path: &PathBuf, before: &Entries) -> bool {
     path.ends_with(".gitignore") || workspace::discover(std::slice::from_ref(path)).0.iter().any(is_new)
 }
 
-/// The skills under each root, as they are now.
+/// The skills under each root, as they are now. Changes to a root that was not in the index have not been followed.
 fn libraries<'a>(
+    session: &Session,
     loader: &Loader,
     places: impl Iterator<Item = &'a Location>,
-    changes: &Changes,
+    before: &Entries,
+    touched: &Touched,
 ) -> FxHashMap<PathBuf, Arc<Library>> {
-    let siblings = changes.paths.iter().filter(|path| may_be_sibling(path));
-    let above_siblings: FxHashSet<&Path> = siblings.flat_map(|path| path.ancestors()).collect();
+    let followed: FxHashSet<_> = before.values().map(|entry| entry.location.root.as_os_str()).collect();
     let mut libraries = FxHashMap::default();
     for place in places.filter(|place| place.kind == Kind::Skill) {
-        if !libraries.contains_key(&place.root) {
-            if above_siblings.contains(&*place.root) || place.root.ancestors().any(|it| changes.paths.contains(it)) {
-                loader.reread(&place.root);
-            }
-            libraries.insert(place.root.clone(), Arc::clone(&loader.surroundings(place.clone()).library));
+        if libraries.contains_key(&place.root) {
+            continue;
         }
+        let is_stale = !followed.contains(place.root.as_os_str()) || touched.reaches_siblings(place);
+        if is_stale {
+            loader.reread(&place.root);
+        }
+        let library = Arc::clone(&loader.surroundings(place.clone()).library);
+        if is_stale {
+            // A sibling that is ignored, or a link to a skill elsewhere, has no entry of its own.
+            session.watch_above(library.members().iter().map(|member| &member.location));
+        }
+        libraries.insert(place.root.clone(), library);
     }
     libraries
 }

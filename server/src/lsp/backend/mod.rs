@@ -1,5 +1,7 @@
 //! The protocol's methods. Handlers interleave at every `await`, so each applies its edit or takes its snapshot first.
 
+mod answers;
+
 use std::sync::Arc;
 
 use lsp_types::*;
@@ -8,16 +10,13 @@ use tower_lsp::jsonrpc::Result;
 use tower_lsp::{Client, LanguageServer};
 
 use super::diagnostics::Delivery;
-use super::documents::{Document, OpenFiles, SetDocument, is_data_file, path_of};
-use super::index::{self, Entries};
-use super::navigation::Search;
+use super::documents::{Document, SetDocument, is_data_file, path_of};
 use super::session::{Session, refusal};
 use super::{
-    annotations, assistance, capabilities, changes, code_actions, commands, diagnostics, evals, extensions, navigation,
-    rename, symbols, unopened, watcher,
+    annotations, assistance, capabilities, changes, code_actions, commands, diagnostics, evals, extensions, index,
+    navigation, rename, symbols, unopened, watcher,
 };
 use crate::ide::Buffer;
-use crate::skill::Skill;
 use crate::syntax::Edit;
 use crate::workspace;
 
@@ -49,62 +48,6 @@ impl Backend {
     pub async fn revisions(&self, document: TextDocumentIdentifier) -> Result<Value> {
         self.0.work(move |_| extensions::revisions(&document.uri)).await?.map_err(refusal)
     }
-
-    /// Answers a request about an open skill. For any other document the answer is null.
-    async fn answer<T: Send + 'static>(
-        &self,
-        uri: &Url,
-        job: impl FnOnce(&Session, Document) -> T + Send + 'static,
-    ) -> Result<Option<T>> {
-        let Some(document) = self.0.snapshot(uri) else { return Ok(None) };
-        self.0.work(move |session| Some(job(session, document))).await
-    }
-
-    /// The same for a job that needs the parsed skill, and may have nothing to say.
-    async fn about_skill<T: Send + 'static>(
-        &self,
-        uri: &Url,
-        job: impl FnOnce(&Session, &Document, Skill) -> Option<T> + Send + 'static,
-    ) -> Result<Option<T>> {
-        let parsed = |session: &Session, document: Document| job(session, &document, session.parse(&document).ok()??);
-        Ok(self.answer(uri, parsed).await?.flatten())
-    }
-
-    /// The same for a job about a place, which it gets as a byte offset.
-    async fn at<T: Send + 'static>(
-        &self,
-        TextDocumentPositionParams { text_document, position }: TextDocumentPositionParams,
-        job: impl FnOnce(&Session, &Document, Skill, usize) -> Option<T> + Send + 'static,
-    ) -> Result<Option<T>> {
-        self.about_skill(&text_document.uri, move |session, document, skill| {
-            job(session, document, skill, session.setup().encoding.offset(document.buffer.rope(), position))
-        })
-        .await
-    }
-
-    /// Answers a request about many skills, once the index has every change.
-    async fn with_index<T: Send + 'static>(
-        &self,
-        job: impl FnOnce(&Session, &Entries, &OpenFiles) -> T + Send + 'static,
-    ) -> Result<T> {
-        let open = self.0.documents.snapshot_all();
-        let entries = self.0.index.current().await;
-        self.0.work(move |session| job(session, &entries, &open)).await
-    }
-
-    /// The same for a search that starts from a place in an open skill.
-    async fn search_from<T: Send + 'static>(
-        &self,
-        TextDocumentPositionParams { text_document, position }: TextDocumentPositionParams,
-        job: impl FnOnce(Search<'_>, usize) -> Option<T> + Send + 'static,
-    ) -> Result<Option<T>> {
-        self.with_index(move |session, entries, open| {
-            let document = open.skills.get(&path_of(&text_document.uri)?)?;
-            let offset = session.setup().encoding.offset(document.buffer.rope(), position);
-            job(Search { session, entries, open, origin: &session.parse(document).ok()?? }, offset)
-        })
-        .await
-    }
 }
 
 #[tower_lsp::async_trait]
@@ -113,6 +56,7 @@ impl LanguageServer for Backend {
         let setup = self.0.initialize(parameters);
         evals::follow_sets(&self.0);
         watcher::start(&self.0);
+        changes::follow(&self.0);
         index::follow(&self.0);
         let capabilities = capabilities::offered(setup);
         let server_info =
@@ -161,7 +105,8 @@ impl LanguageServer for Backend {
             live_result,
         });
         diagnostics::follow(&self.0, &slot);
-        changes::reread(&self.0, vec![path]);
+        // No file has changed, but both have a new document to take in.
+        self.0.around_open_skills.note([]);
         self.0.index.note([]);
     }
 
