@@ -128,6 +128,21 @@ fn a_siblings_file_and_a_bundled_script_are_followed() {
 }
 
 #[test]
+fn a_folder_that_takes_anothers_place_brings_its_settings() {
+    const SKILL: &str = "kit/skills/bake/SKILL.md";
+    let arrange = |project: &Project| {
+        [SKILL, "next/skills/bake/SKILL.md"].iter().for_each(|path| project.write(path, with_body("[It](gone.md)")));
+        project.write("next/skill-lsp.toml", "[rules]\nbroken-reference = \"off\"\n");
+    };
+    each_way(SKILL, arrange, |observer| {
+        observer.wait_until("broken-reference", true);
+        observer.rename("kit", "last");
+        observer.rename("next", "kit");
+        observer.wait_until("broken-reference", false);
+    });
+}
+
+#[test]
 fn a_root_that_was_ignored_for_a_while_is_read_afresh() {
     let arrange = |project: &Project| {
         project.write(BAKE, plain());

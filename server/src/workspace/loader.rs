@@ -103,6 +103,11 @@ impl Loader {
         self.settings_files.baseline_for(location, &self.folders, &absolute(Path::new(".")))
     }
 
+    /// Has every configuration and baseline looked for and read afresh, when next needed.
+    pub fn forget_settings(&self) {
+        self.settings_files.forget();
+    }
+
     /// Reads a root again. An unchanged library is kept, with the indexes built for it.
     pub fn reread(&self, root: &Path) {
         let fresh = libraries::read_library(&Folders::default(), root, |_, _| {});

@@ -73,6 +73,7 @@ fn reread_affected(session: &Session, changes: &Changes) -> usize {
         return 0;
     }
     let (loader, touched) = (&session.settings().loader, Touched::new(session, changes));
+    touched.forget_replaced_settings(loader, open.values().map(|document| &document.location));
     open.retain(|_, Document { location, surroundings, .. }| {
         let Some(surroundings) = surroundings else { return true };
         touched.reaches_folder(location)

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::Changes;
 use crate::lsp::session::Session;
 use crate::skill::{Kind, Location};
-use crate::workspace;
+use crate::workspace::{self, Loader};
 
 /// A folder that comes, goes or moves is reported without the files in it.
 pub(in crate::lsp) struct Touched {
@@ -48,6 +48,13 @@ impl Touched {
     pub fn reaches_siblings(&self, location: &Location) -> bool {
         let mut roots = workspace::twins(location).map(|twin| twin.root).chain([location.root.clone()]);
         location.kind == Kind::Skill && roots.any(|root| self.above_skills.contains(&root) || self.replaces(&root))
+    }
+
+    /// A folder that takes another's place may bring a configuration of its own.
+    pub fn forget_replaced_settings<'a>(&self, loader: &Loader, mut locations: impl Iterator<Item = &'a Location>) {
+        if locations.any(|location| self.replaces(location.directory())) {
+            loader.forget_settings();
+        }
     }
 
     /// Whether this folder may have come, gone or moved.

@@ -35,6 +35,7 @@ pub(super) fn updated(session: &Session, before: &Entries, changes: &Changes, op
         true => workspace::discover(&folders).0,
         false => before.values().filter(|entry| entry.is_in_workspace).map(|entry| entry.location.clone()).collect(),
     };
+    touched.forget_replaced_settings(&settings.loader, found.iter());
     let found = found.into_iter().filter(|place| !settings.loader.settings(place).0.is_excluded);
     let mut places: Places = found.map(|place| (place.path.clone(), (place, true))).collect();
     let opened: Vec<_> = open.skills.values().map(|document| &document.location).collect();

@@ -79,6 +79,10 @@ impl SettingsFiles {
         baseline.map_or_else(|| home.join(BASELINE_FILE), |found| found.path.clone())
     }
 
+    pub fn forget(&self) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clear();
+    }
+
     fn nearest(&self, folder: &Path, folders: &Folders) -> Nearest {
         let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let (mut nearest, mut unknown) = (Nearest::default(), Vec::new());
