@@ -30,6 +30,15 @@ return function(test)
     editor:run_for_report("rateSkill", "skills/larder/SKILL.md")
   end)
 
+  test("a rename is refused while a file that it edits is unsaved", { file = PANTRY }, function(editor)
+    harness.write(editor.workspace .. "/skills/pantry/tips.md", "Run /pantry twice.")
+    editor:command("split skills/pantry/tips.md | call setline(1, 'First run /pantry twice.') | hide | write")
+    editor:wait_for_finding("unmentioned-file")
+    rename(editor, "pantry", "larder")
+    editor:wait_for("notices", "save skills/pantry/tips.md first")
+    assert_contains(editor:text(), "name: pantry")
+  end)
+
   -- 'fileignorecase' is the default on macOS and Windows.
   for _, option in ipairs({ "nofileignorecase", "fileignorecase" }) do
     local init = ("vim.cmd.set(%q)"):format(option)

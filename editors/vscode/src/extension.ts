@@ -5,6 +5,7 @@ import { Grades } from "./grades.ts";
 import { Jobs } from "./jobs.ts";
 import { Libraries } from "./libraries.ts";
 import { createSkill } from "./new-skill.ts";
+import { guardRenames } from "./renames.ts";
 import { ReportPanel } from "./report-panel.ts";
 import { RewriteReview } from "./rewrite-review.ts";
 import { Server } from "./server.ts";
@@ -19,6 +20,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const panel = new ReportPanel(context.extensionUri);
   const review = new RewriteReview(server);
   const jobs = new Jobs(server, panel, review);
+  guardRenames(server);
   const grades = new Grades(server);
   const libraries = new Libraries(server, grades);
   // A test controller brings out the Testing view, which a workspace with no skills can do without.

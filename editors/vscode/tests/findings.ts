@@ -158,6 +158,22 @@ scenario("renaming a skill moves its folder and changes its mentions", async () 
   assert.deepEqual(readdirSync(inWorkspace("post")), ["crates", "gifts"]);
 });
 
+scenario("a rename that would edit an unsaved bundled file is refused", async () => {
+  server.write("my skills/yard/rakes/SKILL.md", skillText("rakes", "Rakes leaves. Use when asked to tidy a lawn."));
+  server.write("my skills/yard/rakes/tips.md", "Run /rakes twice.\n");
+  await window.open("yard/rakes/tips.md");
+  await window.goTo(1, 1);
+  await window.page.keyboard.type("First ");
+  await window.open("yard/rakes/SKILL.md");
+  await window.grade.waitFor();
+  await window.goTo(2, 9);
+  await window.page.keyboard.press("F2");
+  await window.page.locator("input.rename-input").fill("brooms");
+  await window.page.keyboard.press("Enter");
+  await window.page.getByText("tips.md first: the rename changes it").first().waitFor();
+  assert.deepEqual(readdirSync(inWorkspace("yard")), ["rakes"]);
+});
+
 scenario("placeholders are highlighted, in code too, and prices are not", async () => {
   await window.open("office/skills/letters/SKILL.md");
   const expected = ["$ARGUMENTS[0]", "$1", "${CLAUDE_SKILL_DIR}", "!`", "`", "${CLAUDE_SESSION_ID}"];

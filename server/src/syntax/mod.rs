@@ -17,3 +17,7 @@ pub use limits::{LimitExceeded, MAX_FILE_BYTES};
 pub use lines::{Line, LineIndex, Position, lines_in};
 pub use source::Source;
 pub use span::Span;
+
+pub fn without_byte_order_mark(text: &str) -> &str {
+    text.strip_prefix('\u{feff}').unwrap_or(text)
+}

@@ -12,7 +12,7 @@ local M = {}
 function M.attach(client, event)
   user_command.create(event.buf)
   annotations.show(event.buf)
-  renames.allow_case_changes(client)
+  renames.intercept(client)
 end
 
 ---@param event vim.api.keyset.create_autocmd.callback_args

@@ -27,8 +27,25 @@ local function add_detours(edit)
   end
 end
 
+--- The server reads a bundled file from disk, so its edits would land in the wrong places of an unsaved one.
+---@param edit lsp.WorkspaceEdit?
+local function drop_if_unsaved(edit)
+  for _, change in ipairs(type(edit) == "table" and edit.documentChanges or {}) do
+    local document = change.textDocument
+    if document and type(document.version) ~= "number" and vim.bo[vim.uri_to_bufnr(document.uri)].modified then
+      local file = vim.fn.fnamemodify(vim.uri_to_fname(document.uri), ":.")
+      require("skill-lsp.server").complain(("save %s first: the rename changes it"):format(file))
+      edit.documentChanges = {}
+      return
+    end
+  end
+end
+
 local REWRITERS = {
-  ["textDocument/rename"] = add_detours,
+  ["textDocument/rename"] = function(edit)
+    drop_if_unsaved(edit)
+    add_detours(edit)
+  end,
   ["textDocument/codeAction"] = function(actions)
     for _, action in ipairs(actions or {}) do
       add_detours(action.edit)
@@ -38,7 +55,7 @@ local REWRITERS = {
 
 --- Neovim applies a code action without passing it to any handler, so the client's own `request` is the only way in.
 ---@param client vim.lsp.Client
-function M.allow_case_changes(client)
+function M.intercept(client)
   if prepared[client] then
     return
   end

@@ -16,6 +16,7 @@ use serde_yaml::Value;
 
 use super::{Listing, Loaded, Loss, SkillFile, Target};
 use crate::syntax::frontmatter::Frontmatter;
+use crate::syntax::without_byte_order_mark;
 
 impl Target {
     /// What this target makes of a skill.
@@ -141,10 +142,6 @@ fn check_length(key: &str, text: &str, limit: Option<usize>) -> Result<(), Strin
         Some(limit) if text.chars().count() > limit => Err(format!("its {key} is over {limit} characters")),
         _ => Ok(()),
     }
-}
-
-fn without_byte_order_mark(text: &str) -> &str {
-    text.strip_prefix('\u{feff}').unwrap_or(text)
 }
 
 /// The text, of one line or more, between a first line that is a fence and the next such line.

@@ -51,7 +51,8 @@ impl Dossier {
     /// `tests` are more files to leave out, by their paths from the skill's folder.
     pub fn without(skill: &Skill, tests: &[String]) -> Self {
         let mut dossier = Self::of_main_file(skill);
-        let is_test = |file: &BundledFile| file.name() == "test-prompts.json" || tests.contains(&file.path);
+        let is_test =
+            |file: &BundledFile| file.name().eq_ignore_ascii_case("test-prompts.json") || tests.contains(&file.path);
         let mut files: Vec<_> = skill.reach().filter(|(file, _)| !file.is_housekeeping() && !is_test(file)).collect();
         files.sort_by_key(|(file, reach)| (matches!(reach, Reach::Never), !file.is_markdown()));
         let mut room = BUDGET.saturating_sub(skill.text().len());

@@ -31,7 +31,9 @@ fn data_files(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> = (entries.filter_entry(|entry| entry.depth() == 0 || !is_foreign(entry)).flatten())
         .filter(|entry| entry.file_type().is_file())
         .map(DirEntry::into_path)
-        .filter(|path| is_yaml(path) || path.extension().is_some_and(|extension| extension == "json"))
+        .filter(|path| {
+            is_yaml(path) || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+        })
         .collect();
     paths.sort_by_cached_key(|path| {
         (!path.starts_with(folder.join("evals")), !is_named(path, "trigger"), path.as_os_str().len(), path.clone())

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 pub use find::find_eval_set;
 
-use crate::syntax::{LineIndex, Span, yaml};
+use crate::syntax::{LineIndex, Span, without_byte_order_mark, yaml};
 
 const MAX_BYTES: u64 = 16 << 20;
 
@@ -111,10 +111,6 @@ fn parse_value(path: &Path, text: &str) -> Result<Value, (String, usize)> {
 fn is_yaml(path: &Path) -> bool {
     path.extension()
         .is_some_and(|extension| extension.eq_ignore_ascii_case("yaml") || extension.eq_ignore_ascii_case("yml"))
-}
-
-fn without_byte_order_mark(text: &str) -> &str {
-    text.trim_start_matches('\u{feff}')
 }
 
 #[cfg(test)]

@@ -49,7 +49,11 @@ impl TaskFile {
     pub(in crate::evals) fn find(skill: &Skill, places: &[&str]) -> Option<PathBuf> {
         let folder = dunce::canonicalize(skill.location().directory()).ok()?;
         let is_inside = |path: &PathBuf| dunce::canonicalize(path).is_ok_and(|path| path.starts_with(&folder));
-        places.iter().map(|place| folder.join(place)).find(is_inside)
+        let as_spelt = |place: &str| {
+            let file = skill.bundle().files().iter().find(|file| file.path.eq_ignore_ascii_case(place));
+            folder.join(file.filter(|_| !folder.join(place).exists()).map_or(place, |file| &file.path))
+        };
+        places.iter().copied().map(as_spelt).find(is_inside)
     }
 }
 

@@ -5,6 +5,7 @@ use super::{Counts, NotListed};
 use crate::agents::{Listing, Target};
 use crate::evals::set::Query;
 use crate::skill::Skill;
+use crate::syntax::secrets;
 use crate::vocabulary::{self, Topic};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -37,7 +38,8 @@ pub fn estimate(skill: &Skill, queries: &[Query]) -> Result<Estimation, NotListe
         .collect();
     let rivals: Vec<_> = siblings.iter().map(|(_, topic)| topic).collect();
     let queries = queries.iter().map(|query| {
-        let estimate = vocabulary::estimate(&query.text, &own, &rivals);
+        // The deciding words are shown, so no part of a secret may be one.
+        let estimate = vocabulary::estimate(&secrets::masked(&query.text), &own, &rivals);
         QueryEstimate {
             query: query.clone(),
             score: estimate.score,

@@ -25,7 +25,7 @@ pub(super) fn files_changed(session: &Arc<Session>, mut paths: Vec<PathBuf>) {
         return;
     }
     session.live_results.refresh();
-    if paths.iter().any(|path| path.ends_with(CONFIGURATION_FILE) || path.ends_with(BASELINE_FILE)) {
+    if paths.iter().filter_map(|path| path.file_name()).any(is_settings) {
         return settings_changed(session, session.settings().options.clone());
     }
     session.around_open_skills.note(paths.clone());
@@ -104,4 +104,8 @@ fn reread(session: &Session, loader: &Loader, slot: &Slot) {
     slot.send_modify(|current| {
         (current.surroundings, current.encoding_fault) = (document.surroundings, encoding_fault)
     });
+}
+
+fn is_settings(name: &std::ffi::OsStr) -> bool {
+    [CONFIGURATION_FILE, BASELINE_FILE].iter().any(|file| name.eq_ignore_ascii_case(file))
 }

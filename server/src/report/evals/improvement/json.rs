@@ -57,7 +57,7 @@ pub fn improvement_json(improvement: &Improvement, path: &str) -> Value {
         "regression": improvement.regression,
         "exit_reason": ending,
         "error": error,
-        "diff": improvement.is_changed().then(|| unified_diff(path, Some(original), result)).unwrap_or_default(),
+        "diff": if improvement.is_changed() { unified_diff(path, Some(original), result) } else { String::new() },
         "branch": branch,
         "backup": backup,
         "log": improvement.log.as_ref().map(|log| log.to_string_lossy()),
