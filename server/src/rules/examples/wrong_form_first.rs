@@ -1,12 +1,11 @@
+use crate::rules::patches::swap;
 use crate::rules::prelude::*;
-use crate::skill::body::examples::Pair;
-use crate::syntax::markdown::BlockKind;
 
 pub(crate) static RULE: Rule = Rule {
     id: "wrong-form-first",
     summary: "A pair shows the wrong form first.",
     reason: "A model leans towards what it reads first. The desired form first in every pair earns 15 points of \
-        examples. The fix swaps the two.",
+        examples. The fix swaps the two, where it is certain how far each runs.",
     basis: Basis::Rubric,
     impact: Impact::Minor,
     fix: FixLevel::Unsafe,
@@ -32,41 +31,12 @@ fn swap_all(skill: &Skill) -> Fix {
     let title = "Put the desired form first";
     let swapped = patches::in_paired_examples(skill, title, |source, examples| {
         let reversed = examples.pairs.iter().filter(|pair| !pair.is_good_first());
-        let swaps: Option<Vec<_>> = reversed.map(|pair| swap(source, pair)).collect();
+        let swaps: Option<Vec<_>> = reversed.map(|pair| swap::couples(source, examples, pair)).collect();
         swaps.map(|swaps| swaps.concat())
     });
     swapped.unwrap_or_else(|| {
         patches::note_at_end(skill, title, "in each pair of examples, put the desired form before the wrong one")
     })
-}
-
-/// Swaps every wrong form that is directly followed by its desired form, if the section is made of such couples.
-fn swap(source: &crate::syntax::Source, pair: &Pair) -> Option<Vec<Edit>> {
-    let text = &source.text;
-    let couples = pair.members.chunks(2).map(|couple| {
-        let [bad, good] = couple else { return None };
-        let (first, second) = (content(source, bad.extent), content(source, good.extent));
-        let is_adjacent = first.end <= second.start && text[first.end..second.start].trim().is_empty();
-        let is_sequence = prose::has_any(prose::after(text, bad.label.span.start, 16), &["before"]);
-        let block = source.markdown.block_at(bad.label.span.start);
-        let is_numbered =
-            block.is_some_and(|block| block.kind == BlockKind::Item(crate::syntax::markdown::Marker::Number));
-        let is_whole = |span: Span| {
-            text[span].matches("```").count().is_multiple_of(2) && !text[span].contains("<Bad>")
-                || text[span].contains("</Bad>")
-        };
-        let is_swappable = !bad.label.is_good && good.label.is_good && is_adjacent && !is_sequence && !is_numbered;
-        (is_swappable && is_whole(first) && is_whole(second))
-            .then(|| [Edit::replace(first, &text[second]), Edit::replace(second, &text[first])])
-    });
-    Some(couples.collect::<Option<Vec<_>>>()?.concat()).filter(|edits| !edits.is_empty())
-}
-
-/// An example's lines without blank lines after them, or the fence that closes the block it sits in.
-fn content(source: &crate::syntax::Source, extent: Span) -> Span {
-    let text = source.text[extent].trim_end();
-    let text = if source.markdown.in_code_block(extent.start) { text.trim_end_matches('`').trim_end() } else { text };
-    Span::sized(extent.start, text.len())
 }
 
 #[cfg(test)]
@@ -87,5 +57,44 @@ mod tests {
     #[test]
     fn before_and_after_are_not_swapped_blindly() {
         assert_fixed(&RULE, "Before: `kg`\n\nAfter: `g`", "[TODO: ");
+    }
+
+    #[test]
+    fn an_example_moves_with_all_its_parts() {
+        for (bad, gap, good, after) in [
+            ("**Bad:**\n> Weigh it. Then sift it.", "\n\n", "**Good:**\n> Weigh it.\n>\n> Then sift it.", "\n\nDone."),
+            ("**Bad:**\n- Guess", "\n\n", "**Good:**\n- Weigh\n- Sift\n  - Twice", "\n\nDone."),
+            ("- ❌ Guess the amount", "\n", "- ✅ Weigh the amount\n  - in grams", "\n- Ovens differ"),
+            ("- ❌ `kg`", "\n", "- ✅ `g`", "\n- Ovens differ"),
+            ("❌ `kg`", "\n\n", "✅ `g`", "\n\nOvens differ."),
+            ("### Bad\n\n`kg`", "\n\n", "### Good\n\n`g`\n\nIt is exact.", "\n\n---\n\n## Ovens"),
+            ("<Bad>\n`kg`\n</Bad>", "\n\n", "<Good>\n`g`\n\n`mg`\n</Good>", "\n\nIt is exact."),
+        ] {
+            assert_fixed(&RULE, &format!("{bad}{gap}{good}{after}"), &format!("{good}{gap}{bad}{after}"));
+        }
+        assert_fixed(
+            &RULE,
+            "~~~js\n// Bad\nsay`kg`\n// Good\nsay`g`\n~~~",
+            "~~~js\n// Good\nsay`g`\n// Bad\nsay`kg`\n~~~",
+        );
+    }
+
+    #[test]
+    fn an_example_whose_end_is_uncertain_is_left_to_the_author() {
+        for example in [
+            "**Bad:**\n\nGuess it.\n\n**Good:**\n\nWeigh it.\n\nSift the rest.",
+            "**Bad:**\n```\nkg\n```\n\n**Good:**\n\nWeigh it first.\n\n```\ng\n```",
+            "**Bad:**\n```\nkg\n```\n\n**Good:**\n```\ng\n```\n\n```\nmg\n```",
+            "**Bad:**\n```\nkg\n```\n\n**Good:**\n```\ng\n```\n\nThis is exact.",
+            "**Bad:**\n> Guess it.\n\n**Good:**\n> Weigh it.\n\n> Sift it.",
+            "**Bad:**\n> Guess it.\n\n**Good:**\n> Weigh it.\n\nThe scale makes all the difference.",
+            "Bad: guess the amount\nGood:\n> Weigh it.",
+            "- Bad: guess the amount\n  Good: weigh the amount",
+            "<example>\nBad: guess the amount\nGood: weigh the amount\n</example>",
+            "```js\n// Bad\nlet a = kg()\n\n// Good\nlet a = g()\n\nbake(a)\n```",
+            "```js\nkg()\n// Bad\ng()\n// Good\n```",
+        ] {
+            assert_fixed(&RULE, example, "[TODO: ");
+        }
     }
 }

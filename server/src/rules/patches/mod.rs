@@ -4,6 +4,7 @@ pub(super) mod metadata;
 pub(super) mod rewrite;
 pub(super) mod sections;
 pub(super) mod split;
+pub(super) mod swap;
 
 use super::engine::Fix;
 use crate::skill::body::examples::Examples;
