@@ -6,7 +6,8 @@ pub(crate) static RULE: Rule = Rule {
     summary: "The body is over 300 lines, or about 5,000 tokens.",
     reason: "The whole body enters the model's context on every use. Each started 50 lines past 300 costs 20 points \
         of length, and over 500 with no `references/` it scores 0. Tokens are estimated as characters over four, \
-        and cost nothing. The fix moves whole sections into `references/` and links them.",
+        and cost nothing. The fix moves whole sections into `references/` and links them. Steps, and sections \
+        that bind every result, move last, and their links say that they must be read.",
     basis: Basis::Rubric,
     impact: Impact::Costly,
     fix: FixLevel::Unsafe,

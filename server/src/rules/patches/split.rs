@@ -16,8 +16,9 @@ const MIN_LINES: usize = 15;
 const STUB_LINES: usize = 4;
 const MAX_FILES: usize = 30;
 /// The model needs these on every use.
-const ESSENTIAL: [&str; 14] = [
+const ESSENTIAL: [&str; 15] = [
     "when to use",
+    "when not to use",
     "rule",
     "rules",
     "constraints",
@@ -32,11 +33,46 @@ const ESSENTIAL: [&str; 14] = [
     "never",
     "mandatory",
 ];
+/// These hold for every result, so the model cannot be left to judge whether it needs them.
+const BINDING: [&str; 31] = [
+    "output",
+    "return format",
+    "response format",
+    "report format",
+    "deliverable",
+    "deliverables",
+    "delivery",
+    "contract",
+    "final",
+    "checklist",
+    "verification",
+    "verify",
+    "success criteria",
+    "acceptance criteria",
+    "gate",
+    "gates",
+    "prerequisite",
+    "prerequisites",
+    "pre-flight",
+    "preflight",
+    "before",
+    "required",
+    "requirements",
+    "must",
+    "always",
+    "scope",
+    "boundary",
+    "conventions",
+    "don't",
+    "do not",
+    "anti-patterns",
+];
 
-/// Moves sections until the body is within both limits, or else asks the author to. Steps move only if detail is not enough.
+/// Moves sections until the body is within both limits, or else asks the author to.
+/// What the model is sure to need moves only if detail is not enough.
 pub(in crate::rules) fn into_references(skill: &Skill, max_lines: usize, max_bytes: usize) -> Fix {
-    let mut attempts =
-        [Steps::Stay, Steps::Move].into_iter().filter_map(|steps| attempt(skill, steps, max_lines, max_bytes));
+    let needs = [Need::OnDemand, Need::AtStep, Need::Always];
+    let mut attempts = needs.into_iter().filter_map(|most| attempt(skill, most, max_lines, max_bytes));
     attempts.next().unwrap_or_else(|| {
         let what =
             format!("cut the body to {max_lines} lines and about 5,000 tokens, by moving detail into references/");
@@ -44,20 +80,36 @@ pub(in crate::rules) fn into_references(skill: &Skill, max_lines: usize, max_byt
     })
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Steps {
-    Stay,
+/// When the model has to read a section.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Need {
+    OnDemand,
     /// Each step keeps its heading, so the order of the workflow stays in view.
-    Move,
+    AtStep,
+    Always,
 }
 
-fn attempt(skill: &Skill, steps: Steps, max_lines: usize, max_bytes: usize) -> Option<Fix> {
+impl Need {
+    /// A subsection is needed as much as the sections that hold it.
+    fn of(skill: &Skill, heading: &Heading) -> Self {
+        let own = |heading: &Heading| match () {
+            () if is_step(skill, heading) => Self::AtStep,
+            () if prose::has_any(&skill.text()[heading.title], &BINDING) => Self::Always,
+            () => Self::OnDemand,
+        };
+        let sections = skill.markdown().headings_above(heading.span.start).filter(|section| section.level > 1);
+        sections.map(own).max().unwrap_or(Self::OnDemand)
+    }
+}
+
+/// Moves no section that is needed more than `most`.
+fn attempt(skill: &Skill, most: Need, max_lines: usize, max_bytes: usize) -> Option<Fix> {
     let source = &skill.source;
     let (mut lines, mut bytes) = (source.line_count(source.body), source.body.len());
-    let mut candidates = movable(skill, steps);
+    let mut candidates = movable(skill, most);
     // What comes late in a skill is more often detail.
-    candidates.sort_by_key(|heading| {
-        (is_step(skill, heading), std::cmp::Reverse(source.line_count(heading.content) * heading.span.start))
+    candidates.sort_by_cached_key(|heading| {
+        (Need::of(skill, heading), std::cmp::Reverse(source.line_count(heading.content) * heading.span.start))
     });
     let mut fix = Fix::rewrite(String::new(), []);
     let mut paths = FxHashSet::default();
@@ -80,8 +132,8 @@ fn attempt(skill: &Skill, steps: Steps, max_lines: usize, max_bytes: usize) -> O
     None
 }
 
-/// The outermost sections that can be read on demand.
-fn movable(skill: &Skill, steps: Steps) -> Vec<&Heading> {
+/// The outermost sections that can go into a file of their own.
+fn movable(skill: &Skill, most: Need) -> Vec<&Heading> {
     let (text, markdown) = (skill.text(), skill.markdown());
     let has_role = |heading: &Heading, wanted: Role| Role::of_title(&text[heading.title]).any(|role| role == wanted);
     let mut sections = Vec::new();
@@ -90,7 +142,7 @@ fn movable(skill: &Skill, steps: Steps) -> Vec<&Heading> {
         if heading.span.start < covered || skill.source.line_count(heading.content) < MIN_LINES {
             continue;
         }
-        if prose::has_any(&text[heading.title], &ESSENTIAL) || steps == Steps::Stay && is_step(skill, heading) {
+        if prose::has_any(&text[heading.title], &ESSENTIAL) || Need::of(skill, heading) > most {
             covered = heading.content.end;
             continue;
         }
@@ -144,17 +196,19 @@ fn unused_path(skill: &Skill, slug: &str, taken: &mut FxHashSet<String>) -> Stri
 fn pointer(skill: &Skill, heading: &Heading, path: &str) -> String {
     let text = skill.text();
     let parts = skill.markdown().headings_in(heading.content).iter().filter(|inner| inner.level == heading.level + 1);
-    let topics: Vec<_> = parts.map(|inner| yaml::one_line(&text[inner.title])).take(6).collect();
+    let mut seen = FxHashSet::default();
+    let titles = parts.map(|inner| yaml::one_line(&text[inner.title]));
+    let topics: Vec<_> = titles.filter(|title| seen.insert(title.to_lowercase())).take(6).collect();
     let names: FxHashSet<_> =
         mentions_in(skill, heading.content).map(|mention| mentions::file_name(&mention.path)).collect();
     let named = skill.bundle().files().iter().filter(|file| file.is_markdown() && names.contains(file.name()));
     let links: Vec<_> = named.map(|file| super::link_to(&file.path)).collect();
-    let mut pointer = match skill.body.is_english {
-        true if is_step(skill, heading) => {
-            format!("Read {} when you reach this step, and follow it.", super::link_to(path))
-        }
-        true => format!("Read {} when you need this part.", super::link_to(path)),
-        false => format!("→ {}", super::link_to(path)),
+    let link = super::link_to(path);
+    let mut pointer = match Need::of(skill, heading) {
+        _ if !skill.body.is_english => format!("→ {link}"),
+        Need::OnDemand => format!("Read {link} when you need this part."),
+        Need::AtStep => format!("Read {link} when you reach this step, and follow it."),
+        Need::Always => format!("Always read {link}, and follow it."),
     };
     if topics.len() > 1 {
         pointer += &if skill.body.is_english {
@@ -237,5 +291,31 @@ mod tests {
         for example in ["## Safety rules\n…\nDone.", "## Ovens\n\nUse $ARGUMENTS.\n…\nDone."] {
             assert!(into_references(&fixture(example), 100, 20_000).file_changes.is_empty());
         }
+    }
+
+    #[test]
+    fn what_binds_every_result_moves_last_and_is_always_read() {
+        for title in ["Output Format", "Final Tasting", "Before you bake"] {
+            let skill = fixture(&format!("## Ovens\n…\n## {title}\n…\nDone."));
+            let patch = into_references(&skill, 150, 20_000).patch();
+            assert_eq!(patch.trim(), "Read [references/ovens.md](references/ovens.md) when you need this part.");
+            let path = format!("references/{}.md", prose::slug(title));
+            assert!(
+                into_references(&skill, 50, 20_000).patch().contains(&format!("Always read [{path}]({path}), and"))
+            );
+        }
+    }
+
+    #[test]
+    fn a_part_of_a_workflow_is_a_step() {
+        let patch = into_references(&fixture("## Baking process\n\n### Knead\n…\nDone."), 50, 20_000).patch();
+        assert!(patch.contains("knead.md) when you reach this step"), "{patch}");
+    }
+
+    #[test]
+    fn a_pointer_names_each_topic_once() {
+        let patch =
+            into_references(&fixture("## Ovens\n\n### Gas\n\n### Fan\n\n### Gas\n…\nDone."), 50, 20_000).patch();
+        assert!(patch.contains("It covers: Gas; Fan.\n"), "{patch}");
     }
 }
