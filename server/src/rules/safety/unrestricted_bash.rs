@@ -6,7 +6,8 @@ pub(crate) static RULE: Rule = Rule {
     id: "unrestricted-bash",
     summary: "`allowed-tools` pre-approves every shell command.",
     reason: "The key grants permission rather than limiting it: while the skill is active, any command runs without a \
-        prompt. The fix grants only the programs that the body runs; others then ask first.",
+        prompt. The fix grants the commands in the body's shell blocks, except those that can do anything, such as \
+        `uv run`; all others then ask first.",
     basis: Basis::Agents,
     impact: Impact::Fault,
     fix: FixLevel::Unsafe,
@@ -22,10 +23,14 @@ const WITH_SUBCOMMANDS: [&str; 16] = [
     "git", "gh", "npm", "npx", "pnpm", "yarn", "cargo", "go", "docker", "kubectl", "uv", "pip", "python", "python3",
     "node", "bash",
 ];
-/// Shell syntax, and programs that are better asked about each time.
-const NOT_GRANTED: [&str; 24] = [
-    "curl", "wget", "pipenv", "if", "then", "else", "elif", "fi", "for", "do", "done", "while", "case", "esac",
-    "export", "cd", "set", "source", "sudo", "rm", "eval", "exit", "local", "sh",
+const SHELL_SYNTAX: [&str; 17] = [
+    "if", "then", "else", "elif", "fi", "for", "do", "done", "while", "case", "esac", "export", "cd", "set", "source",
+    "exit", "local",
+];
+/// Better asked about each time: they fetch, delete, or run whatever follows them.
+const NOT_GRANTED: [&str; 16] = [
+    "curl", "wget", "rm", "uv run", "uvx", "pipenv", "sudo", "eval", "exec", "sh", "zsh", "ssh", "env", "xargs",
+    "time", "timeout",
 ];
 
 fn check(skill: &Skill, findings: &mut Findings) {
@@ -47,15 +52,24 @@ fn is_unrestricted(grant: &str) -> bool {
 
 fn narrow(skill: &Skill) -> Vec<Fix> {
     let Some(entry) = skill.entry("allowed-tools") else { return Vec::new() };
-    let programs = Some(programs(skill)).filter(|programs| programs.len() <= MAX_GRANTS).unwrap_or_default();
+    // A bare interpreter would grant everything again.
+    let (withheld, programs): (Vec<_>, Vec<_>) = programs(skill)
+        .into_iter()
+        .partition(|program| NOT_GRANTED.contains(&&**program) || WITH_SUBCOMMANDS.contains(&&**program));
+    let programs = if programs.len() <= MAX_GRANTS { programs } else { Vec::new() };
     let kept = tools::grants(entry, skill.text())
         .into_iter()
         .map(|grant| grant.text.to_owned())
         .filter(|grant| !is_unrestricted(grant));
     let list = kept.chain(programs.iter().map(|program| format!("Bash({program}:*)"))).collect::<Vec<_>>().join(" ");
     let edit = if list.is_empty() { Edit::delete(entry.lines) } else { entry.set_text(skill.text(), &list) };
-    let title =
-        if programs.is_empty() { "Let each command ask first" } else { "Grant only the programs that the skill runs" };
+    let asking = withheld.iter().map(|program| format!("`{program}`")).chain(["any other".to_owned()]);
+    let title = match programs.len() {
+        0 => "Let each command ask first".to_owned(),
+        count => {
+            format!("Grant {}, and let {} ask first", prose::counted(count, "command"), prose::listed(asking, "and"))
+        }
+    };
     // A load-time command cannot ask: unless it is granted, it aborts the skill.
     let level =
         if commands::load_commands(&skill.source).next().is_some() { FixLevel::Template } else { FixLevel::Unsafe };
@@ -84,15 +98,12 @@ fn programs(skill: &Skill) -> Vec<String> {
                 && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./".contains(c))
         };
         let Some(program) =
-            words.next().filter(is_word).filter(|program| !is_continuation && !NOT_GRANTED.contains(program))
+            words.next().filter(is_word).filter(|program| !is_continuation && !SHELL_SYNTAX.contains(program))
         else {
             continue;
         };
         let program = match words.next().filter(is_word) {
-            Some("run") if program == "uv" => continue,
             Some(second) if WITH_SUBCOMMANDS.contains(&program) => format!("{program} {second}"),
-            // A bare interpreter would grant everything again.
-            _ if WITH_SUBCOMMANDS.contains(&program) => continue,
             _ => program.to_owned(),
         };
         if !programs.contains(&program) {
@@ -115,5 +126,24 @@ mod tests {
             "allowed-tools: Bash(python scripts/weigh.py:*)\n",
         );
         assert_fixed(&RULE, "allowed-tools: Read, Bash", "allowed-tools: Read\n");
+    }
+
+    #[test]
+    fn the_title_says_what_will_ask() {
+        let title = |script: &str| {
+            narrow(&crate::testing::fixture(&format!("allowed-tools: Bash\n\n```sh\n{script}\n```"))).remove(0).title
+        };
+        assert_eq!(title("cd recipes\ngit diff"), "Grant 1 command, and let any other ask first");
+        assert_eq!(
+            title("uv sync\nuv run weigh.py\npython -m scale\nls"),
+            "Grant 2 commands, and let `uv run`, `python` and any other ask first"
+        );
+        assert_eq!(title("uv run weigh.py"), "Let each command ask first");
+    }
+
+    #[test]
+    fn a_program_that_runs_any_other_is_not_granted() {
+        let example = "allowed-tools: Bash\n\n```sh\nzsh weigh.zsh\nssh oven ls\nenv A=1 bake\nls\n```";
+        assert_fixed(&RULE, example, "allowed-tools: Bash(ls:*)\n");
     }
 }
