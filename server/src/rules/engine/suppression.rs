@@ -8,6 +8,8 @@ use crate::skill::keys::nearest;
 use crate::syntax::{Span, prose};
 
 const MARK: &str = "skill-lsp";
+/// In any letter case, these show that a comment is meant for us.
+const SPELLINGS: [&str; 7] = [MARK, "skill_lsp", "skill lsp", "skilllsp", "skillsp", "skills-lsp", "skil-lsp"];
 /// How far the end of a comment is looked for, so that one huge line stays linear.
 const MAX_COMMENT_BYTES: usize = 1000;
 /// What other linters say for it.
@@ -44,8 +46,7 @@ impl Reach {
 
 /// In file order.
 pub fn suppressions(skill: &Skill) -> Vec<Suppression> {
-    let marks = memchr::memmem::find_iter(skill.text().as_bytes(), MARK);
-    let mut found: Vec<_> = marks.filter_map(|mark| read(skill, mark)).collect();
+    let mut found: Vec<_> = marks(skill).filter_map(|mark| read(skill, mark)).collect();
     // Backwards, so that stacked comments all reach the line below the last.
     let mut next = None;
     for suppression in found.iter_mut().rev() {
@@ -60,27 +61,41 @@ pub fn suppressions(skill: &Skill) -> Vec<Suppression> {
     found
 }
 
-fn read(skill: &Skill, mark: usize) -> Option<Suppression> {
+/// The tool's name, wherever it follows what opens a comment.
+fn marks(skill: &Skill) -> impl Iterator<Item = Span> {
+    let (text, body) = (skill.text(), skill.source.body);
+    let in_yaml = memchr::memchr_iter(b'#', &text.as_bytes()[..body.start])
+        .map(|at| text[at + 1..].trim_start_matches([' ', '\t']));
+    let in_body = memchr::memmem::find_iter(text[body].as_bytes(), "<!--")
+        .map(move |at| text[body.start + at + "<!--".len()..].trim_start());
+    in_yaml.chain(in_body).filter_map(move |words| {
+        let spelling =
+            SPELLINGS.iter().find(|spelling| prose::after(words, 0, spelling.len()).eq_ignore_ascii_case(spelling))?;
+        Some(Span::of(&words[..spelling.len()], text))
+    })
+}
+
+fn read(skill: &Skill, mark: Span) -> Option<Suppression> {
     let text = skill.text();
-    let (comment, content) = comment_at(skill, mark)?;
-    let rest = &text[mark + MARK.len()..content.end];
-    let words = rest.trim_start_matches([':', '-', ' ', '\t']);
+    let (comment, content) = comment_at(skill, mark.start)?;
+    let rest = &text[mark.end..content.end];
+    let words = rest.trim_start_matches([':', '-', '_', ' ', '\t']);
     let verb = &words[..words.find(|c: char| !c.is_ascii_alphabetic() && !"-_".contains(c)).unwrap_or(words.len())];
-    let has_colon = rest[..rest.len() - words.len()].trim() == ":";
+    let is_exact = &text[mark] == MARK && rest[..rest.len() - words.len()].trim() == ":";
     let reach = match verb {
-        "allow" if has_colon => Some(Reach::NextLine),
-        "allow-file" if has_colon => Some(Reach::File),
+        "allow" if is_exact => Some(Reach::NextLine),
+        "allow-file" if is_exact => Some(Reach::File),
         _ if verb.split(['-', '_']).next().is_some_and(is_foreign_verb) => None,
         _ => return None,
     };
-    let opening = Span::new(mark, Span::of(verb, text).end);
+    let opening = Span::new(mark.start, Span::of(verb, text).end);
     let rules = rule_ids(&words[verb.len()..]).map(|id| Span::of(id, text)).collect();
     Some(Suppression { comment, opening, reach, rules, covered: Span::default() })
 }
 
 /// "skill-lsp allows …" is a remark, and no slip of the keyboard.
 fn is_foreign_verb(word: &str) -> bool {
-    nearest(word, FOREIGN_VERBS).is_some_and(|verb| word.strip_suffix('s') != Some(verb))
+    nearest(word, FOREIGN_VERBS).is_some_and(|verb| word.to_ascii_lowercase().strip_suffix('s') != Some(verb))
 }
 
 /// The comment that the mark is the first word of, and the comment's text.

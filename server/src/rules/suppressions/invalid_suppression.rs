@@ -25,7 +25,8 @@ fn check(skill: &Skill, findings: &mut Findings) {
                 .add(opening, "This suppression names no rule, so it hides nothing")
                 .fix(move |skill| Fix::rewrite("Remove the comment", [patches::remove_text(skill, comment)]));
         } else if suppression.reach.is_none() {
-            let intended = if written.contains("file") { Reach::File } else { Reach::NextLine }.opening();
+            let intended =
+                if written.to_ascii_lowercase().contains("file") { Reach::File } else { Reach::NextLine }.opening();
             findings
                 .add(opening, format!("`{}` hides nothing: write `{intended}`", prose::excerpt(written)))
                 .fix(move |_| Fix::rewrite(format!("Write `{intended}`"), [Edit::replace(opening, intended)]));
@@ -62,12 +63,16 @@ mod tests {
             ("skill-lsp-disable-next-line dated-note", "skill-lsp: allow dated-note"),
             ("skill-lsp: ignore-file dated-note", "skill-lsp: allow-file dated-note"),
             ("skill-lsp allow dated-note", "skill-lsp: allow dated-note"),
+            ("Skill-LSP: allow dated-note", "skill-lsp: allow dated-note"),
+            ("SKILL_LSP: ALLOW-FILE dated-note", "skill-lsp: allow-file dated-note"),
+            ("skills-lsp: allow dated-note", "skill-lsp: allow dated-note"),
             ("skill-lsp: alow dated-note", "skill-lsp: allow dated-note"),
             ("skill-lsp: allow dated_note", "skill-lsp: allow dated-note"),
             ("skill-lsp: allow dated-note, zebra", "skill-lsp: allow dated-note -->"),
         ] {
             assert_fixed(&RULE, &format!("<!-- {written} -->\nSift."), fixed);
         }
+        assert_fixed(&RULE, "license: MIT\n# Skill-LSP: allow dated-note", "\n# skill-lsp: allow dated-note\n");
         assert_fixed(&RULE, "license: MIT\n# skill-lsp: allow", "license: MIT\n---");
     }
 
@@ -79,6 +84,7 @@ mod tests {
                 "<!-- skill-lsp checks this file -->",
                 "<!-- skill-lsp: run it before a release -->",
                 "<!-- skill-lsp allows two forms of comment -->",
+                "<!-- Skill-LSP Allows Two Forms -->",
                 "<!-- skill-lsp.toml has the settings -->",
                 "Write `<!-- skill-lsp: allow RULE -->` above the line.",
                 "<!-- skill-lsp: allow shouted-rule well-known wording, kept -->\nALWAYS sift, NEVER rush.",
