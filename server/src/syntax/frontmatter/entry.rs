@@ -86,6 +86,8 @@ impl Entry {
         let comment = match self.style {
             _ if self.fault.is_some() || self.value.is_mapping() && self.style == Style::Plain => None,
             Style::Block => None,
+            // A line that opens with `#` ends a value only as the text of a nested scalar.
+            Style::Plain if last_line > 0 && written[last_line..].trim_start().starts_with('#') => None,
             Style::Plain => comments.next(),
             Style::Quoted(_) | Style::Flow => comments.find(|&at| {
                 written[..at].trim_end().ends_with(['"', '\'', ']', '}']) && yaml::parse(&written[..at]).is_ok()

@@ -101,7 +101,12 @@ fn outlines(text: &str, block: Span, mapping: Option<&Mapping>) -> Vec<Entry> {
     let margin = lines_in(text, block).filter(is_content).map(|line| line.indent()).min().unwrap_or(0);
     let mut unseen: Option<FxHashSet<_>> = mapping.map(|keys| keys.keys().filter_map(yaml::scalar_text).collect());
     let mut entries: Vec<Entry> = Vec::new();
+    let mut text_margin = None;
     for line in lines_in(text, block).filter(|line| !line.is_blank()) {
+        let is_nested_text = text_margin.is_some_and(|text_margin| line.indent() > text_margin);
+        if !is_nested_text {
+            text_margin = margin_of_open_text(line);
+        }
         let key = key_of(line.text).filter(|key| match &mut unseen {
             Some(unseen) => line.indent() == margin && unseen.remove(key.name),
             None => starts_entry(text, line, key, margin, entries.last()),
@@ -122,7 +127,7 @@ fn outlines(text: &str, block: Span, mapping: Option<&Mapping>) -> Vec<Entry> {
             });
         } else if let Some(entry) = entries.last_mut() {
             let holds_comments = text[entry.value_span].starts_with(['|', '>', '"', '\'']) && line.indent() > margin;
-            if is_content(&line) || holds_comments {
+            if is_content(&line) || holds_comments || is_nested_text {
                 let content = line.span.trimmed(text);
                 let start = if entry.value_span.is_empty() { content.start } else { entry.value_span.start };
                 entry.value_span = Span::new(start, content.end);
@@ -132,6 +137,25 @@ fn outlines(text: &str, block: Span, mapping: Option<&Mapping>) -> Vec<Entry> {
     }
     entries.iter_mut().for_each(|entry| entry.style = Style::of(&text[entry.value_span]));
     entries
+}
+
+/// Where a line opens a block scalar or leaves a quote open, lines indented past this are text, even after a `#`.
+fn margin_of_open_text(line: Line<'_>) -> Option<usize> {
+    let item = line.text.trim_start_matches([' ', '\t', '-']);
+    let (margin, value) = match key_of(item) {
+        Some(key) => (line.text.len() - item.len(), &item[key.value_start..]),
+        None => (line.indent(), item),
+    };
+    let mut value = value.trim_start();
+    // An anchor or a tag may come first.
+    while value.starts_with(['&', '!']) {
+        value = value.split_once(' ')?.1.trim_start();
+    }
+    match Style::of(value) {
+        Style::Block => Some(margin),
+        Style::Quoted(quote) if !value[1..].contains(quote) => Some(margin),
+        _ => None,
+    }
 }
 
 /// In a block that does not parse, tells a key from a wrapped sentence that happens to hold a colon.
@@ -153,4 +177,28 @@ fn starts_entry(text: &str, line: Line<'_>, key: &Key<'_>, margin: usize, previo
         && !inline_value.is_empty()
         && !inline_value.starts_with(['|', '>', '[', '{', '&', '#'])
         && (!could_be_wrapped || line.indent() == margin + 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::syntax::frontmatter::Frontmatter;
+
+    #[test]
+    fn an_entry_ends_with_a_hash_line_only_where_that_is_text() {
+        for (entry, comment) in [
+            ("metadata:\n  note: |\n    Sift.\n    # Twice\n", "  # Aside\n"),
+            ("metadata:\n  note: &a >-\n    # Twice\n\n    # Thrice\n", "# Aside\n"),
+            ("metadata:\n  note: \"Sift\n    # twice\"\n", ""),
+            ("hooks:\n  - run: |\n      sift\n      # twice\n", "    # Aside\n"),
+            ("steps:\n- |\n  Sift.\n  # Twice\n", ""),
+            ("metadata:\n  note: |\n    a: |\n  unit: g\n", "      # Aside\n"),
+            ("metadata:\n  note: cups | grams\n", "    # Aside\n"),
+        ] {
+            let text = format!("---\n{entry}{comment}name: flour\n---\n");
+            let frontmatter = Frontmatter::parse(&text).unwrap();
+            assert!(frontmatter.error.is_none(), "{text}");
+            assert_eq!(&text[frontmatter.entries[0].lines], entry);
+            assert_eq!(frontmatter.entries[0].content_span(&text).end, "---\n".len() + entry.len() - 1, "{text}");
+        }
+    }
 }
