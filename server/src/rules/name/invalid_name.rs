@@ -44,6 +44,9 @@ fn check(skill: &Skill, findings: &mut Findings) {
 
 fn fixes(skill: &Skill) -> Vec<Fix> {
     let slug = naming::corrected(skill.name());
+    if slug.is_empty() {
+        return vec![naming::rename_fix(skill, FixLevel::Unsafe)];
+    }
     if skill.is_subagent() {
         return vec![Fix::rewrite(format!("Rename to `{slug}`"), [skill.source.set_text("name", &slug)])];
     }
@@ -78,5 +81,12 @@ mod tests {
     #[test]
     fn unicode_names_pass_in_any_normal_form() {
         assert_quiet(&RULE, &["==> skills/cafe\u{301}-技能/SKILL.md <==\n---\nname: café-技能\n---\n"]);
+    }
+
+    #[test]
+    fn a_name_with_no_letters_is_never_shortened_to_nothing() {
+        let titles: Vec<_> =
+            fixes(&crate::testing::fixture("name: \"???\"")).into_iter().map(|fix| fix.title).collect();
+        assert_eq!(titles, ["Name it `recipe-units`"]);
     }
 }
