@@ -4,12 +4,15 @@ pub mod commands;
 pub mod examples;
 pub mod labels;
 pub mod mentions;
+mod reach;
 pub mod sections;
+mod skill_type;
 
 use std::sync::OnceLock;
 
 use self::examples::Examples;
-use self::mentions::{Mention, Route};
+use self::mentions::Mention;
+use self::reach::Route;
 use self::sections::Sections;
 use super::placeholders;
 use crate::syntax::{Source, Span, prose};
@@ -22,6 +25,8 @@ pub struct Body {
     pub sections: Sections,
     pub examples: Examples,
     pub mentions: Vec<Mention>,
+    /// Indexes into the bundle's files.
+    mentioned_files: OnceLock<Vec<usize>>,
     routes: OnceLock<Vec<Route>>,
 }
 
@@ -33,6 +38,7 @@ impl Body {
             sections: Sections::new(source, placeholders),
             examples: Examples::new(source, placeholders),
             mentions: mentions::find(source),
+            mentioned_files: OnceLock::new(),
             routes: OnceLock::new(),
         }
     }
