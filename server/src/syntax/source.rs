@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::frontmatter::Frontmatter;
 use super::markdown::Markdown;
-use super::{Edit, LimitExceeded, Line, LineIndex, MAX_FILE_BYTES, Position, Span, lines_in, yaml};
+use super::{Edit, LimitExceeded, Line, LineIndex, MAX_FILE_BYTES, Position, Span, lines_in, prose, yaml};
 
 /// One file's text, parsed.
 #[derive(Debug)]
@@ -45,6 +45,12 @@ impl Source {
 
     pub fn line_count(&self, span: Span) -> usize {
         if span.is_empty() { 0 } else { self.lines.row(span.end - 1) - self.lines.row(span.start) + 1 }
+    }
+
+    /// Whether an offset is in a code block whose opening line names one of these languages.
+    pub fn in_code_of(&self, offset: usize, languages: &[&str]) -> bool {
+        let block = self.markdown.block_at(offset).filter(|block| block.is_code());
+        block.is_some_and(|block| prose::has_any(prose::line_after(&self.text, block.span.start), languages))
     }
 
     /// The line ending that new text should use: that of the first line.

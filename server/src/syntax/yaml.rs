@@ -22,7 +22,7 @@ pub fn parse(yaml: &str) -> Result<Value, Error> {
 }
 
 /// Measures depth and alias expansion on the event stream, before anything is built.
-pub fn check_limits(yaml: &str) -> Result<(), LimitExceeded> {
+fn check_limits(yaml: &str) -> Result<(), LimitExceeded> {
     if yaml.len() > MAX_FRONTMATTER_BYTES {
         return Err(LimitExceeded::FrontmatterSize);
     }

@@ -29,10 +29,9 @@ fn check(skill: &Skill, findings: &mut Findings) {
         skill.bundle().line_count(first)
     );
     findings.add(skill.anchor(), message).fix(|skill| {
-        let changes: Vec<_> = lacking(skill).into_iter().filter_map(|file| with_contents(skill, file)).collect();
-        match changes.len() == lacking(skill).len() {
-            true => Fix { file_changes: changes, ..Fix::rewrite("Generate the list of contents", []) },
-            false => patches::note_at_end(
+        match lacking(skill).into_iter().map(|file| with_contents(skill, file)).collect() {
+            Some(file_changes) => Fix { file_changes, ..Fix::rewrite("Generate the list of contents", []) },
+            None => patches::note_at_end(
                 skill,
                 "Mark the documents to structure",
                 "give each long reference headings and a list of contents",

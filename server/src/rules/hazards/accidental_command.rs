@@ -34,13 +34,8 @@ fn is_accident(skill: &Skill, found: &LoadCommand) -> bool {
     let mark = found.span.start;
     let in_comment =
         prose::before(skill.text(), mark, 400).rsplit_once("<!--").is_some_and(|(_, rest)| !rest.contains("-->"));
-    let fence = skill
-        .markdown()
-        .block_at(mark)
-        .filter(|block| block.is_code())
-        .map(|block| prose::line_after(skill.text(), block.span.start));
     // Authors do put real commands in a shell or plain fence, but a Markdown fence shows a file.
-    let is_shown = fence.is_some_and(|opening| prose::has_any(opening, &["markdown", "md", "yaml"]));
+    let is_shown = skill.source.in_code_of(mark, &["markdown", "md", "yaml"]);
     skill.markdown().code_span_at(mark).is_some() || in_comment || is_shown || !skill.is_instruction(mark)
 }
 

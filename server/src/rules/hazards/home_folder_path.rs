@@ -92,10 +92,7 @@ fn check(skill: &Skill, roots: &[Span], findings: &mut Findings) {
 /// `~` does not expand in quotes, and only a shell expands `$HOME`.
 fn shorten(skill: &Skill, home: Span) -> Fix {
     let lead = prose::line_before(skill.text(), home.start);
-    let block = skill.markdown().block_at(home.start).filter(|block| block.is_code());
-    let is_shell = block.is_some_and(|block| {
-        prose::has_any(prose::line_after(skill.text(), block.span.start), &commands::SHELL_LANGUAGES)
-    });
+    let is_shell = skill.source.in_code_of(home.start, &commands::SHELL_LANGUAGES);
     match lead.chars().next_back() {
         Some('"') if is_shell => Fix::rewrite("Start the path from `$HOME`", [Edit::replace(home, "$HOME")]),
         Some('"' | '\'') => patches::prompt_after(

@@ -15,6 +15,9 @@ pub(crate) static RULE: Rule = Rule {
 };
 
 fn check(skill: &Skill, findings: &mut Findings) {
+    if skill.placeholders.is_empty() {
+        return;
+    }
     let reported: rustc_hash::FxHashSet<_> = findings.earlier().map(|finding| finding.span).collect();
     let description = skill.entry("description").map(|entry| entry.value_span);
     for &span in skill.placeholders.iter().filter(|span| !reported.contains(span)) {
