@@ -20,7 +20,7 @@ struct Observer {
 /// Runs a story with the skill open and closed, each with the client's watcher and with the server's.
 fn each_way(skill: &'static str, arrange: fn(&Project), story: fn(&mut Observer)) {
     for (is_open, reports_changes) in [(false, false), (false, true), (true, false), (true, true)] {
-        println!("open: {is_open}; the client reports changes: {reports_changes}");
+        eprintln!("open: {is_open}; the client reports changes: {reports_changes}");
         let project = Project::new();
         arrange(&project);
         let workspace = json!({"didChangeWatchedFiles": {"dynamicRegistration": reports_changes}});
