@@ -1,5 +1,6 @@
 //! The fixes on offer at a place in a document.
 
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::suppress;
@@ -40,14 +41,15 @@ pub fn quick_fixes(analysis: &Analysis, range: Span) -> Vec<Action<'_>> {
             }
         }
     }
-    for action in actions.iter_mut().filter(|action| action.fix.level < FixLevel::Template).take(MAX_GRADED) {
+    let complete = actions.iter_mut().filter(|action| action.fix.level < FixLevel::Template).take(MAX_GRADED);
+    complete.collect::<Vec<_>>().into_par_iter().for_each(|action| {
         let after = analysis.score_after(&action.fix);
         if let Some((before, after)) =
             analysis.score().zip(after).filter(|(before, after)| before.total() != after.total())
         {
             action.fix.title += &format!(": {before} → {after}");
         }
-    }
+    });
     actions
 }
 
@@ -62,7 +64,7 @@ pub fn suppressions(analysis: &Analysis, range: Span) -> Vec<Action<'_>> {
         Some(Action { findings: vec![finding], fix, is_preferred: false })
     };
     let both = |finding| [action(finding, Reach::NextLine, "here"), action(finding, Reach::File, "in this file")];
-    findings.into_iter().take(MAX_SUPPRESSED_RULES).flat_map(both).flatten().collect()
+    findings.into_par_iter().take(MAX_SUPPRESSED_RULES).flat_map_iter(both).flatten_iter().collect()
 }
 
 /// A cursor anywhere on a finding's line is near enough, but those under it come first.

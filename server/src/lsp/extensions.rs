@@ -15,7 +15,7 @@ use super::documents::{OpenFiles, path_of};
 use super::index::{Entries, Entry, Standing};
 use super::session::Session;
 use crate::agents::{Fit, Target};
-use crate::skill::{Kind, Library};
+use crate::skill::Kind;
 use crate::workspace;
 
 pub(super) enum ReportNotification {}
@@ -95,11 +95,12 @@ pub(super) fn skills(session: &Session, entries: &Entries, open: &OpenFiles) -> 
 }
 
 fn library(session: &Session, root: &Path, entries: &[&Entry], open: &OpenFiles) -> LibraryRow {
-    let surroundings = session.settings().loader.surroundings(entries[0].location.clone());
-    let library: &Library = &surroundings.library;
-    let fits: Vec<_> = surroundings.targets.iter().filter_map(|&agent| Some((agent, library.fit(agent)?))).collect();
+    let library = entries.iter().find_map(|entry| entry.library.as_deref());
+    let (_, targets) = session.settings().loader.settings(&entries[0].location);
+    let fits: Vec<_> = targets.into_iter().filter_map(|agent| Some((agent, library?.fit(agent)?))).collect();
     let row = |entry: &&Entry| {
-        let (document, position) = (open.skills.get(&entry.location.path), library.position(&entry.location.path));
+        let path = &entry.location.path;
+        let (document, position) = (open.skills.get(path), library.and_then(|library| library.position(path)));
         let analysis = document.and_then(|document| session.analyse(document).ok()?);
         let losses = fits.iter().filter(|(_, fit)| position.is_some_and(|index| fit.skills[index] != Fit::Whole));
         SkillRow {

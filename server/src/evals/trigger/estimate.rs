@@ -2,7 +2,7 @@
 
 use super::listing::listing_of;
 use super::{Counts, NotListed};
-use crate::agents::{Listing, Target};
+use crate::agents::Listing;
 use crate::evals::set::Query;
 use crate::skill::Skill;
 use crate::syntax::secrets;
@@ -30,13 +30,11 @@ pub struct QueryEstimate {
 
 /// The skill competes with those of its siblings that Claude Code would list.
 pub fn estimate(skill: &Skill, queries: &[Query]) -> Result<Estimation, NotListed> {
-    let topic = |listing: &Listing| Topic::new(&listing.name, &listing.description);
     let listing = listing_of(skill)?;
-    let own = topic(&listing);
-    let siblings: Vec<_> = (skill.surroundings.siblings())
-        .filter_map(|member| Some((&member.name, topic(&member.listing(Target::ClaudeCode)?))))
-        .collect();
-    let rivals: Vec<_> = siblings.iter().map(|(_, topic)| topic).collect();
+    let own = Topic::new(&listing.name, &listing.description);
+    let listed = skill.surroundings.library.listed_topics();
+    let (siblings, rivals): (Vec<_>, Vec<_>) =
+        listed.filter(|(member, _)| member.location.path.as_os_str() != skill.location().path.as_os_str()).unzip();
     let queries = queries.iter().map(|query| {
         // The deciding words are shown, so no part of a secret may be one.
         let estimate = vocabulary::estimate(&secrets::masked(&query.text), &own, &rivals);
@@ -46,7 +44,7 @@ pub fn estimate(skill: &Skill, queries: &[Query]) -> Result<Estimation, NotListe
             is_triggered: estimate.triggered,
             words_for: estimate.words_for,
             words_against: estimate.words_against,
-            winning_sibling: estimate.winning_sibling.map(|index| siblings[index].0.clone()),
+            winning_sibling: estimate.winning_sibling.map(|index| siblings[index].name.clone()),
         }
     });
     Ok(Estimation { queries: queries.collect(), sibling_count: siblings.len(), listing })

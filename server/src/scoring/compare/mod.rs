@@ -44,12 +44,16 @@ pub struct Comparison<'a> {
 
 impl<'a> Comparison<'a> {
     pub fn new(a: &'a State, b: &'a State) -> Self {
-        let signals = [a, b].map(|state| Signals::new(&state.analysis));
+        let measure = |state: &'a State| {
+            let signals = Signals::new(&state.analysis);
+            (criteria::items(&signals), signals)
+        };
+        let ((before, of_a), (after, of_b)) = rayon::join(|| measure(a), || measure(b));
+        let signals = [of_a, of_b];
         let hunks = hunks::between(a, b);
         let tracer = Tracer::new([a, b], &signals, &hunks);
         let is_same_skill = a.is_same_skill(b);
         let is_transformed = is_same_skill && !hunks.is_empty() && state::is_restructured(a, b);
-        let [before, after] = signals.each_ref().map(criteria::items);
         let rows: Vec<_> = before
             .into_iter()
             .zip(after)

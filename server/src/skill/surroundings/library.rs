@@ -15,6 +15,7 @@ pub struct Library {
     members: Vec<Member>,
     by_name: FxHashMap<String, Vec<usize>>,
     topics: OnceLock<TopicIndex>,
+    listed_topics: OnceLock<Vec<Option<Topic>>>,
     /// By target.
     fits: [OnceLock<Option<ListingFit>>; 7],
     /// The three members with the longest descriptions.
@@ -112,7 +113,15 @@ impl Library {
         let mut largest: Vec<_> = (0..members.len()).filter(|&index| !members[index].is_manual_only).collect();
         largest.sort_by_key(|&index| std::cmp::Reverse(members[index].description.len()));
         largest.truncate(3);
-        Self { members, by_name, topics: OnceLock::new(), fits: Default::default(), largest, namesakes }
+        Self {
+            members,
+            by_name,
+            topics: OnceLock::new(),
+            listed_topics: OnceLock::new(),
+            fits: Default::default(),
+            largest,
+            namesakes,
+        }
     }
 
     pub fn members(&self) -> &[Member] {
@@ -147,6 +156,14 @@ impl Library {
             Some(ListingFit { skills: skills.collect(), ..fit })
         };
         self.fits[agent as usize].get_or_init(measure).as_ref()
+    }
+
+    /// The members that Claude Code would list, each with the topic of what it shows.
+    pub fn listed_topics(&self) -> impl Iterator<Item = (&Member, &Topic)> {
+        let topic =
+            |member: &Member| member.listing(Target::ClaudeCode).map(|it| Topic::new(&it.name, &it.description));
+        let topics = self.listed_topics.get_or_init(|| self.members.iter().map(topic).collect());
+        self.members.iter().zip(topics).filter_map(|(member, topic)| Some((member, topic.as_ref()?)))
     }
 
     /// The members whose descriptions claim the same requests, worst first.

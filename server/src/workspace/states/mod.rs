@@ -169,7 +169,8 @@ pub fn pair_of_states(a: Snapshot, mut b: Snapshot, loader: &Loader) -> Result<[
     };
     let surroundings = if is_home(&a) > is_home(&b) { &a } else { &b }.surroundings(loader)?;
     let (evals_for_a, evals_for_b) = (a.evals_from(&b), b.evals_from(&a));
-    Ok([a.analysed(&surroundings, evals_for_a)?, b.analysed(&surroundings, evals_for_b)?])
+    let (a, b) = rayon::join(|| a.analysed(&surroundings, evals_for_a), || b.analysed(&surroundings, evals_for_b));
+    Ok([a?, b?])
 }
 
 const OTHER_SOURCES: &str = "an earlier version may be in git history (--rev) or in a .skill file";
