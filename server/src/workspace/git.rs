@@ -1,7 +1,7 @@
 //! Runs the `git` program in a repository that is not trusted.
 
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
@@ -29,7 +29,10 @@ pub(super) fn command(folder: &Path) -> Command {
 }
 
 pub(super) fn output(command: &mut Command) -> Result<Vec<u8>> {
-    let output = command.output().context("cannot run git")?;
+    stdout_of(command.output().context("cannot run git")?)
+}
+
+pub(super) fn stdout_of(output: Output) -> Result<Vec<u8>> {
     let message = String::from_utf8_lossy(&output.stderr);
     let cause = message.lines().find_map(|line| line.strip_prefix("fatal: ")).or(message.lines().next());
     ensure!(output.status.success(), "git: {}", cause.unwrap_or_default());
