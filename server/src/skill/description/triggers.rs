@@ -62,7 +62,10 @@ const VERBS: [&str; 24] = [
 ];
 const ASKERS: [&str; 9] = ["user", "users", "you", "someone", "asked", "asks", "request", "task", "needed"];
 /// Words that may stand between the verb and its condition.
-const BETWEEN: [&str; 17] = [
+const BETWEEN: [&str; 20] = [
+    "right",
+    "just",
+    "directly",
     "reactively",
     "this",
     "the",

@@ -38,7 +38,8 @@ const SUBJECT: &[&str] = &[
     "example",
     "typical",
 ];
-const KEPT_ADVERBS: &[&str] = &["only", "proactively", "immediately", "first", "especially", "even"];
+const KEPT_ADVERBS: &[&str] =
+    &["only", "proactively", "immediately", "first", "especially", "even", "right", "just", "directly"];
 const LIST_OPENINGS: &[&str] = &[
     "on",
     "with",

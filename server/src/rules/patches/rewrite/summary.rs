@@ -106,6 +106,10 @@ fn method_start(clause: &str) -> Option<usize> {
 
 fn clause_as_request(skill: &Skill, clause: &str, tells_how: bool) -> Option<(String, usize)> {
     let wording = Wording::of(skill);
+    // The agent needs such a page when it does the work, and not when someone asks for an explanation.
+    if after_any(clause, &["explains how to", "describes how to", "documents how to", "shows how to"]).is_some() {
+        return None;
+    }
     let helped = after_any(clause, HELPS);
     if let Some(wanted) = after_any(clause, &["get"]).and_then(|wanted| resource_as_need(skill, wanted)) {
         return Some((wanted, 1));

@@ -50,6 +50,7 @@ fn passive_clauses_become_directive() {
         Weighs flour. Use when baking. Not for drinks. => Weighs flour. Use this skill whenever baking. Not for drinks.
         Weighs rye flour. This skill should be used when cups appear. => Weighs rye flour. Use this skill whenever cups appear.
         Weighs rye flour. Use only when cups appear. => Weighs rye flour. Use this skill only when cups appear.
+        Weighs rye flour. Use right before baking. => Weighs rye flour. Use this skill right before baking.
         Weighs rye flour; use before baking. => Weighs rye flour; use this skill before baking.
         Weighs rye flour. Applies only to baking bread. => Weighs rye flour. Use this skill only for baking bread.
         Weighs rye flour. MUST BE USED for cakes. => Weighs rye flour. Always use this skill for cakes.
@@ -119,6 +120,7 @@ fn a_summary_becomes_a_when_clause_without_being_said_twice() {
 
 #[test]
 fn nobody_is_said_to_ask_for_the_method() {
+    assert_rewrites("missing-when-clause", "Explains how to weigh rye flour and how to sift it. => template");
     assert_rewrites(
         "missing-when-clause",
         "
