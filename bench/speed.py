@@ -80,10 +80,14 @@ def peers(options: argparse.Namespace) -> None:
     files = typed_files(options.skills)
 
     def job(check: list[str], server: str) -> Callable[[], dict[str, float]]:
-        return lambda: {"check, ms": seconds(check, options.skills) * 1e3} | measure(server, options.skills, files)
+        formats = {"check as text, ms": check, "check as JSON, ms": [*check, "--format", "json"]}
+        return lambda: (
+            {title: seconds(command, options.skills) * 1e3 for title, command in formats.items()}
+            | measure(server, options.skills, files)
+        )
 
-    ours = job([options.skill_lsp, "check", "--format", "json"], shlex.join([options.skill_lsp, "server"]))
-    theirs = job([options.agnix, "--format", "json", "."], shlex.quote(options.agnix_lsp))
+    ours = job([options.skill_lsp, "check"], shlex.join([options.skill_lsp, "server"]))
+    theirs = job([options.agnix, "."], shlex.quote(options.agnix_lsp))
     compare(("skill-lsp", "agnix"), *medians(ours, theirs))
 
 

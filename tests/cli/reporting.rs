@@ -163,3 +163,17 @@ fn explain_gives_the_reason_and_examples() {
 fn the_rule_reference_is_current() {
     expect_file!["../../docs/rules.md"].assert_eq(&skill_lsp::report::explain::reference().markdown());
 }
+
+#[test]
+fn past_ten_files_only_errors_and_warnings_get_their_patches() {
+    let project = Project::new();
+    let add = |team: usize| project.write(&format!("{team}/{SKILL}"), FLAWED);
+    (0..10).for_each(add);
+    let full = project.run("check").stdout;
+    assert!(full.contains("\ninfo[shouted-rule]") && !full.contains("Check one skill"), "{full}");
+    add(10);
+    let brief = project.run("check").stdout;
+    assert_eq!(brief.matches("fix (safe): Quote the whole value").count(), 11);
+    assert!(brief.contains(&format!("\n10/{SKILL}:22:4: info[shouted-rule]: ")), "{brief}");
+    assert!(!brief.contains("\ninfo[") && brief.ends_with("its suggestions and hints.\n"));
+}

@@ -70,8 +70,18 @@ impl Selection {
     }
 
     pub fn pass<T: Send>(&self, loader: &mut Loader, job: impl Fn(Analysis, &str) -> Result<T> + Sync) -> Pass<T> {
+        self.counted_pass(loader, |analysis, path, _| job(analysis, path))
+    }
+
+    /// The job is also told how many files were found.
+    pub fn counted_pass<T: Send>(
+        &self,
+        loader: &mut Loader,
+        job: impl Fn(Analysis, &str, usize) -> Result<T> + Sync,
+    ) -> Pass<T> {
         let (locations, errors) = loader.discover(&self.paths);
-        let mut pass = Pass::over(loader, locations, job);
+        let count = locations.len();
+        let mut pass = Pass::over(loader, locations, |analysis, path| job(analysis, path, count));
         pass.errors.splice(..0, errors);
         pass
     }

@@ -107,15 +107,20 @@ async fn compare(session: &Arc<Session>, uri: Url, options: Options) -> Result<V
         let path = path_of(&uri).ok_or_else(|| failure("This command needs a SKILL.md that has a path on disk"))?;
         let (loader, shown) = (&session.settings().loader, session.setup().shown(&path));
         let reply = |found: &Comparison| page_report(&report::compare::page(found), report::compare::json(found));
-        let buffer = Snapshot::of_path(&path)?.with_text(session.skill(document.as_ref(), &path)?.text());
-        if options.against_standard {
-            return Ok(reply(&Comparison::against_standard(&buffer.shown_as(&shown).into_state(loader)?)));
-        }
-        let earlier = match &options.path {
-            Some(other) => Snapshot::of_path(other)?.shown_as(&session.setup().shown(other)),
-            None => Snapshot::of_revision(&path, options.rev.as_deref().unwrap_or("HEAD"))?.shown_as(&shown),
+        let buffer = || {
+            let text = session.skill(document.as_ref(), &path)?.source.text;
+            anyhow::Ok(Snapshot::of_path(&path)?.with_text(&text).shown_as(&shown))
         };
-        let [a, b] = pair_of_states(earlier, buffer.shown_as(&shown), loader)?;
+        if options.against_standard {
+            return Ok(reply(&Comparison::against_standard(&buffer()?.into_state(loader)?)));
+        }
+        let earlier = || match &options.path {
+            Some(other) => anyhow::Ok(Snapshot::of_path(other)?.shown_as(&session.setup().shown(other))),
+            None => Ok(Snapshot::of_revision(&path, options.rev.as_deref().unwrap_or("HEAD"))?.shown_as(&shown)),
+        };
+        let (earlier, buffer) = rayon::join(earlier, buffer);
+        let (buffer, earlier) = (buffer?, earlier?);
+        let [a, b] = pair_of_states(earlier, buffer, loader)?;
         Ok(reply(&Comparison::new(&a, &b)))
     });
     work.await?.map_err(refusal)

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::excerpt::Excerpts;
+use super::terminal_line;
 use crate::rules::{Finding, FixLevel, HiddenBy, Priority, Severity};
 use crate::scoring::{Analysis, Grade, Score};
 use crate::skill::{Kind, Skill};
@@ -72,7 +73,22 @@ pub fn json<'a>(analysis: &'a Analysis, path: &'a str) -> SkillJson<'a, FindingJ
     )
 }
 
-pub fn text(analysis: &Analysis, path: &str) -> String {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    Full,
+    /// Only errors and warnings get their source and patch. Thousands of patches are slow to make, and bury those.
+    Brief,
+}
+
+pub fn text(analysis: &Analysis, path: &str, detail: Detail) -> String {
     let excerpts = Excerpts::new(analysis, path);
-    analysis.findings.iter().map(|finding| excerpts.render(finding, "") + "\n").collect()
+    let is_in_full = |finding: &&Finding| detail == Detail::Full || finding.severity() <= Severity::Warning;
+    let (in_full, in_brief): (Vec<_>, Vec<_>) = analysis.findings.iter().partition(is_in_full);
+    let line = |finding: &&Finding| {
+        let Position { line, column } = analysis.skill.source.position(finding.span.start);
+        let level = if finding.severity() == Severity::Hint { "hint" } else { "info" };
+        terminal_line(&format!("{path}:{line}:{column}: {level}[{}]: {}", finding.rule.id, finding.message)) + "\n"
+    };
+    let full = in_full.iter().map(|finding| excerpts.render(finding, "") + "\n");
+    full.chain(in_brief.iter().map(line)).chain((!in_brief.is_empty()).then(|| "\n".to_owned())).collect()
 }

@@ -11,10 +11,12 @@ use anyhow::Result;
 use self::fixing::Fixed;
 use self::output::Rendered;
 use super::batch::{Pass, Selection};
+use crate::report::check::Detail;
 use crate::rules::{HiddenBy, Severity};
 use crate::scoring::{Analysis, Grade, HiddenCounts, Score};
 use crate::skill::Location;
 
+const MOST_FILES_IN_FULL: usize = 10;
 const SEVERITIES: [Severity; 4] = [Severity::Error, Severity::Warning, Severity::Information, Severity::Hint];
 
 #[derive(clap::Args)]
@@ -78,16 +80,21 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
     if arguments.write_baseline {
         return baseline::write(&arguments.selection);
     }
-    let job = |analysis, path: &str| {
+    let job = |analysis, path: &str, count| {
         let (analysis, fixed) = fixing::fix_files(arguments, analysis, path)?;
-        Outcome::new(arguments, &analysis, path, fixed)
+        Outcome::new(arguments, &analysis, path, fixed, detail_for(count))
     };
-    let mut pass = arguments.selection.pass(&mut arguments.selection.loader(), job);
-    fixing::check_siblings_again(&mut pass, &arguments.selection.loader(), job);
+    let mut pass = arguments.selection.counted_pass(&mut arguments.selection.loader(), job);
+    let count = pass.results.len();
+    fixing::check_siblings_again(&mut pass, &arguments.selection.loader(), |analysis, path| job(analysis, path, count));
     pass.errors.extend(pass.results.iter_mut().filter_map(|outcome| outcome.fixed.failure.take()));
     pass.ensure_something_found(&arguments.selection)?;
     super::print(&output::report(arguments, &pass))?;
     Ok(conclude(arguments, &pass))
+}
+
+fn detail_for(file_count: usize) -> Detail {
+    if file_count <= MOST_FILES_IN_FULL { Detail::Full } else { Detail::Brief }
 }
 
 /// Reports what went wrong, and gives the exit status.
@@ -108,7 +115,7 @@ fn conclude(arguments: &Arguments, pass: &Pass<Outcome>) -> ExitCode {
 }
 
 impl Outcome {
-    fn new(arguments: &Arguments, analysis: &Analysis, path: &str, fixed: Fixed) -> Result<Self> {
+    fn new(arguments: &Arguments, analysis: &Analysis, path: &str, fixed: Fixed, detail: Detail) -> Result<Self> {
         let (settings, score, hidden) = (analysis.skill.settings(), analysis.score(), analysis.hidden_counts());
         let least = arguments.min_grade.or(settings.min_grade).filter(|_| !arguments.diff);
         let low_grade = score.zip(least).filter(|(score, least)| score.grade() > *least).map(|(score, least)| {
@@ -117,7 +124,7 @@ impl Outcome {
         });
         Ok(Self {
             location: analysis.skill.location().clone(),
-            rendered: Rendered::new(arguments, analysis, path, low_grade.as_deref())?,
+            rendered: Rendered::new(arguments, analysis, path, low_grade.as_deref(), detail)?,
             counts: SEVERITIES.map(|severity| analysis.count(severity)),
             spare_entries: settings.accepted.len() - hidden.of(HiddenBy::Baseline),
             hidden,

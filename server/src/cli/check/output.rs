@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{Arguments, Format, Outcome};
+use super::{Arguments, Detail, Format, Outcome, detail_for};
 use crate::cli::batch::{self, Pass};
 use crate::cli::for_log;
 use crate::report::{self, github, sarif};
@@ -21,10 +21,16 @@ pub(super) struct Rendered {
 }
 
 impl Rendered {
-    pub fn new(arguments: &Arguments, analysis: &Analysis, path: &str, low_grade: Option<&str>) -> Result<Self> {
+    pub fn new(
+        arguments: &Arguments,
+        analysis: &Analysis,
+        path: &str,
+        low_grade: Option<&str>,
+        detail: Detail,
+    ) -> Result<Self> {
         let text = match arguments.format {
             Format::Text if arguments.diff => String::new(),
-            Format::Text => report::check::text(analysis, path),
+            Format::Text => report::check::text(analysis, path, detail),
             Format::Json => serde_json::to_string(&report::check::json(analysis, path))?,
             Format::Github => github::annotations(analysis, &from_checkout(Path::new(path)), low_grade),
             Format::Sarif => {
@@ -83,6 +89,10 @@ fn summary(arguments: &Arguments, pass: &Pass<Outcome>) -> String {
         (_, 0) => "\n".to_owned(),
         _ => format!(" There {} also {hidden}.\n", if hidden.total() == 1 { "is" } else { "are" }),
     };
+    let has_brief_findings = total(&|outcome| outcome.counts[2..].iter().sum()) > 0;
+    if arguments.format == Format::Text && detail_for(outcomes.len()) == Detail::Brief && has_brief_findings {
+        summary += "Check one skill to see the patches for its suggestions and hints.\n";
+    }
     if pass.excluded > 0 {
         summary += &format!("{CONFIGURATION_FILE} excludes {}.\n", counted(pass.excluded, "file"));
     }

@@ -27,7 +27,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
         let (outcome, failure) = batch::analysed(skill, &path, |analysis, path| {
             let (analysis, fixed) = fix(arguments, analysis, path);
             text = analysis.skill.text().to_owned();
-            Outcome::new(arguments, &analysis, path, fixed)
+            Outcome::new(arguments, &analysis, path, fixed, super::Detail::Full)
         })?;
         pass.results.push(outcome);
         pass.errors.extend(failure);

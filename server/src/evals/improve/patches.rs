@@ -1,6 +1,7 @@
 //! The dry run: the static diagnosis, and the rounds that the rules' own patches can make.
 
 use anyhow::Result;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::edits::MOST_EDITS;
@@ -97,7 +98,7 @@ fn next_round(original: &str, start: &Scored, options: &mut Vec<Patched>) -> Opt
 
 /// Each complete patch within the bounds that raises the total or removes a hit of the neutrality scan, the best first.
 fn gainful_patches(original: &str, current: &Scored) -> Vec<Patched> {
-    let patched = first_findings(current).filter_map(|finding| {
+    let patched = first_findings(current).collect::<Vec<_>>().into_par_iter().filter_map(|finding| {
         let (rule, fix) = (finding.rule.id, first_fix(current, finding).filter(is_complete)?);
         let scored = Scored::new(current.skill(), apply_edits(current.text(), &fix.edits)).ok()?;
         let (gain, hits) = (scored.gain_over(current), scored.runtime_hits().cmp(&current.runtime_hits()));
