@@ -46,9 +46,9 @@ pub(super) fn note_in_frontmatter(skill: &Skill, offset: usize, title: &str, wha
     Fix::template(title, [skill.source.insert_lines(offset, &format!("# {}\n", todo(what)))])
 }
 
-/// A template for a change that is spread over the body.
+/// A template for a change that is spread over the body. A bare placeholder would mark the last section as unfilled.
 pub(super) fn note_at_end(skill: &Skill, title: &str, what: &str) -> Fix {
-    Fix::template(title, [skill.source.insert_block(skill.text().len(), &todo(what))])
+    Fix::template(title, [skill.source.insert_block(skill.text().len(), &format!("Note: {}", todo(what)))])
 }
 
 /// Edits the file whose pairs of examples are scored: the skill itself, or a linked document.
