@@ -23,7 +23,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         let edit = Edit::between(&text, &changed);
         buffer.edit(edit.span, &edit.text);
         (text, cursor) = (changed, edit.span.start + edit.text.len());
-        if length % 2 == 0 {
+        if length.is_multiple_of(2) {
             buffer.parse();
         }
     }

@@ -13,7 +13,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         fixes.iter().for_each(|fix| drop(fix.applied_to(&analysis.skill)));
     }
     let was_valid = analysis.skill.source.frontmatter.error.is_none();
-    let level = if text.len() % 2 == 0 { FixLevel::Safe } else { FixLevel::Unsafe };
+    let level = if text.len().is_multiple_of(2) { FixLevel::Safe } else { FixLevel::Unsafe };
     let after = repair(analysis, level).analysis;
     let fixed = after.skill.text().to_owned();
     assert!(!was_valid || after.skill.source.frontmatter.error.is_none(), "{text:?} became {fixed:?}");
