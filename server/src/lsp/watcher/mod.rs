@@ -71,11 +71,10 @@ impl Watcher {
         };
         let walk = |top| WalkDir::new(top).max_depth(DEPTH).into_iter().filter_entry(|it| it.file_name() != ".git");
         let inside = paths.iter().filter(|path| path.is_dir()).filter(may_get_files).flat_map(walk).flatten();
-        let mut folders: Vec<_> = inside.filter(|it| it.file_type().is_dir()).map(DirEntry::into_path).collect();
-        // The shallowest are the likeliest to be a skill's.
-        folders.sort_by_cached_key(|folder| folder.iter().count());
-        folders.truncate(MAX_GUESSED);
-        watches.add_guessed(folders);
+        let mut folders: Vec<_> = inside.filter(|it| it.file_type().is_dir()).collect();
+        // The changed folders themselves come first, or what one of them holds could crowd out another.
+        folders.sort_by_key(DirEntry::depth);
+        watches.add_guessed(folders.into_iter().take(MAX_GUESSED).map(DirEntry::into_path).collect());
         paths
     }
 }
